@@ -1,0 +1,4 @@
+defaults:
+  - decode: draft
+  - tokenizer: lossless
+  - _self_

@@ -1,0 +1,24 @@
+# @package _global_
+# Palma Gomez, Rozovskaya and Roth (2023), section 5.2: three Transformer-bigs on spell noise.
+defaults:
+  - override /tokenizer: stanza
+  - override /noise: spell
+  - override /model: transformer_big
+  - override /pretrain: paper
+  - override /finetune: paper
+  - override /decode: paper
+
+output: runs/uk_paper
+seeds: [1, 2, 3]
+text:
+  path: ???  # CC-100's uk.txt.xz
+  sentences: 15000000
+gold:
+  ua_gec: gec-fluency
+  held_out: 0.0
+subwords:
+  size: 32000
+  sentences: 2000000
+evaluation:
+  unlp_valid: true
+  tune_threshold: false

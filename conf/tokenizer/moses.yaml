@@ -1,0 +1,2 @@
+# Also normalises punctuation when a corpus is cleaned.
+name: moses

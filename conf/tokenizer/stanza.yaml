@@ -1,0 +1,2 @@
+name: stanza
+model: null  # a tokeniser file; null: Stanza downloads its own

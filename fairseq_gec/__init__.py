@@ -1,0 +1,24 @@
+"""Grammatical error correction for low-resource languages, as a fairseq plugin."""
+
+import importlib
+import sys
+from typing import TYPE_CHECKING, Any
+
+from fairseq_gec.errors import InputError
+from fairseq_gec.text.edits import Edit
+
+if TYPE_CHECKING:
+    from fairseq_gec.decoding.corrector import Correction, Corrector
+
+__version__ = "0.1.0"
+__all__ = ["Correction", "Corrector", "Edit", "InputError"]
+
+# `--user-dir` imports this package to register the plugin. Others should not wait for fairseq.
+if "fairseq" in sys.modules:
+    importlib.import_module("fairseq_gec.plugin")
+
+
+def __getattr__(name: str) -> Any:
+    if name in ("Correction", "Corrector"):
+        return getattr(importlib.import_module("fairseq_gec.decoding.corrector"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

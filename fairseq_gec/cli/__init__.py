@@ -1,0 +1,1 @@
+"""The `fairseq-gec` command: arguments and output only."""

@@ -1,0 +1,77 @@
+"""The arguments of `fairseq-gec`. A command's module is imported only to run it."""
+
+import argparse
+import importlib
+import os
+import re
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from fairseq_gec import __version__
+from fairseq_gec.errors import InputError
+
+_OVERRIDE = re.compile(r"[+~]{0,2}[A-Za-z_][\w.]*=.*|~[A-Za-z_][\w.]*", re.DOTALL)
+_OVERRIDES_HELP = "Further arguments of the form key=value override the configuration."
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message} (see {self.prog} --help).")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(prog="fairseq-gec", description="Grammatical error correction.")
+    parser.add_argument("--version", action="version", version=__version__)
+    commands = parser.add_subparsers(dest="command", required=True)
+
+    correct = commands.add_parser("correct", help="correct a text", epilog=_OVERRIDES_HELP)
+    correct.add_argument("file", nargs="?", metavar="FILE", help="default: standard input")
+    correct.add_argument(
+        "--model",
+        action="append",
+        metavar="M",
+        help="a bundled name, a model folder or a checkpoint; repeat for an ensemble (default: uk)",
+    )
+    correct.add_argument("--tokenized", action="store_true", help="spaces separate the tokens")
+    correct.add_argument(
+        "--format", choices=("text", "jsonl", "m2", "diff", "html"), default="text"
+    )
+    correct.add_argument("--nbest", type=int, default=0, metavar="N", help="list N hypotheses")
+    correct.add_argument("--encoding", default="utf-8", help="of the input (default: utf-8)")
+    correct.add_argument("-o", "--output", metavar="OUT", help="default: standard output")
+
+    run = commands.add_parser("run", help="train and score models", epilog=_OVERRIDES_HELP)
+    run.add_argument("recipe", metavar="RECIPE", help="demo, uk_laptop, uk_paper or a .yaml file")
+    return parser
+
+
+def _parse(arguments: Sequence[str]) -> argparse.Namespace:
+    parser = _parser()
+    args, overrides = parser.parse_known_args(arguments)
+    file = getattr(args, "file", None)
+    if file and _OVERRIDE.fullmatch(file) and not os.path.lexists(file):
+        args.file, overrides = None, [file, *overrides]
+    args.overrides = []
+    for argument in overrides:
+        if _OVERRIDE.fullmatch(argument):
+            args.overrides.append(argument)
+        elif getattr(args, "file", "") is None and not argument.startswith("-"):
+            args.file = argument
+        else:
+            parser.error(f"unrecognized argument: {argument}")
+    return args
+
+
+def main() -> None:
+    try:
+        args = _parse(sys.argv[1:])
+        importlib.import_module(f"fairseq_gec.cli.{args.command}").main(args)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes at exit
+        sys.exit(141)
+    except (InputError, OSError) as error:
+        print(f"fairseq-gec: {error}", file=sys.stderr)
+        sys.exit(2)
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -1,0 +1,66 @@
+"""Composes conf/ with Hydra, and turns its errors into sentences."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import yaml
+from hydra import compose, initialize_config_dir
+from hydra.core.global_hydra import GlobalHydra
+from hydra.core.override_parser.overrides_parser import OverridesParser
+from hydra.core.override_parser.types import Quote, QuotedString
+from hydra.errors import HydraException, MissingConfigException
+from omegaconf import DictConfig, OmegaConf
+from omegaconf.errors import MissingMandatoryValue, OmegaConfBaseException
+
+from fairseq_gec.errors import InputError
+
+CONF = Path(__file__).parent / "conf"
+Schema = TypeVar("Schema")
+
+
+@contextmanager
+def config_errors() -> Iterator[None]:
+    try:
+        yield
+    except MissingMandatoryValue as error:
+        raise InputError(f"Set {error.full_key}=..., which has no default.") from error
+    except MissingConfigException as error:
+        choices = ", ".join(error.options or [])
+        raise InputError(f"Unknown config {error.missing_cfg_file}: choose {choices}.") from error
+    except (HydraException, OmegaConfBaseException, yaml.YAMLError) as error:
+        cause = error.__cause__ if isinstance(error.__cause__, OmegaConfBaseException) else error
+        key = getattr(cause, "full_key", None)
+        reason = str(cause).splitlines()[0].rstrip(".")
+        if key and "not in" in reason:
+            raise InputError(f"Unknown config key {key}.") from error
+        raise InputError(f"Wrong config{f' at {key}' if key else ''}: {reason}.") from error
+
+
+def _quoted(override: str) -> str:
+    """Hydra's grammar refuses Cyrillic, and takes commas for a sweep, unless they are quoted."""
+    key, equals, value = override.partition("=")
+    try:
+        if not equals or not OverridesParser.create().parse_override(override).is_sweep_override():
+            return override
+    except HydraException:
+        pass
+    return f"{key}={QuotedString(value, Quote.single).with_quotes()}"
+
+
+def compose_config(name: str, overrides: Sequence[str], folder: Path = CONF) -> DictConfig:
+    callers = GlobalHydra.instance().hydra  # a program that calls us may be a Hydra app itself
+    GlobalHydra.instance().clear()
+    try:
+        with config_errors(), initialize_config_dir(str(folder.absolute()), version_base="1.3"):
+            return compose(name, [_quoted(override) for override in overrides])
+    finally:
+        GlobalHydra.instance().hydra = callers
+
+
+def validated(schema: type[Schema], values: Any) -> Schema:
+    """The dataclass that `values` describe, with their keys and types checked."""
+    with config_errors():
+        merged = OmegaConf.merge(OmegaConf.structured(schema), values)
+        return cast(Schema, OmegaConf.to_object(merged))

@@ -1,0 +1,1 @@
+"""Everything that uses a trained model."""

@@ -1,0 +1,73 @@
+"""What a model reads of the user's words, and which of its edits may reach the user."""
+
+from collections.abc import Sequence
+
+import regex
+
+from fairseq_gec.decoding.settings import DecodeConfig
+from fairseq_gec.languages.language import Language
+from fairseq_gec.languages.morphology import load_morphology
+from fairseq_gec.text.edits import Edit
+from fairseq_gec.text.tokens import plain
+
+LONGEST_WORD = 40
+_WORD = regex.compile(rf"[\p{{L}}\p{{M}}\d'-]{{1,{LONGEST_WORD - 1}}}\.?")
+_PUNCTUATION = regex.compile(r"""(?![:;]-?\))[.,;:!?…"«»“”„'()/–—-]{1,4}""")
+_APOSTROPHE = regex.compile(r"(?<=\p{L})['’ʼ](?=\p{L})")
+
+
+class Guards:
+    def __init__(self, language: Language, config: DecodeConfig) -> None:
+        self._language = language
+        self._config = config
+        self._lookalikes = str.maketrans(language.lookalikes)
+        self.morphology = load_morphology(language.morphology) if language.morphology else None
+
+    def read(self, token: str) -> str:
+        """The word that the model is shown for a token."""
+        word = "_".join((plain(token) or token).split())[:LONGEST_WORD] or "_"
+        return self.without_lookalikes(word) or word
+
+    def without_lookalikes(self, word: str) -> str | None:
+        """The word that was meant by one with Latin letters among Cyrillic ones, if it is such."""
+        mended = word.translate(self._lookalikes)
+        if mended == word or not self._language.has_own_letter(word):
+            return None
+        return mended if self._language.is_own_word(mended) and self._is_known(mended) else None
+
+    def is_editable(self, word: str) -> bool:
+        """Numbers, addresses, code, emoji and foreign words are neither changed nor invented."""
+        if _WORD.fullmatch(word) and self._language.has_own_letter(word):
+            return True
+        return bool(_PUNCTUATION.fullmatch(word))
+
+    def allows(self, words: Sequence[str], edit: Edit) -> bool:
+        old, new = words[edit.start : edit.end], edit.replacement.split()
+        changed = [word for word in (*old, *new) if old.count(word) != new.count(word)]
+        if not all(map(self.is_editable, changed)):
+            return False
+        neighbours = words[max(edit.start - 1, 0) : edit.end + 1]
+        if not old and not any(map(self.is_editable, neighbours)):
+            return False
+        longest = self._config.max_edit_words
+        if longest is not None and max(len(old), len(new)) > longest:
+            return False
+        lower_old = [word.lower() for word in old]
+        invented = (
+            w for w in new if w.lower() not in lower_old and self._language.has_own_letter(w)
+        )
+        return not self._config.known_words_only or all(map(self._is_known, invented))
+
+    def _is_known(self, word: str) -> bool:
+        if self.morphology is None or self.morphology.knows(word):
+            return True
+        return "-" in word and all(map(self.morphology.knows, word.split("-")))
+
+
+def with_users_apostrophe(replacement: str, *contexts: str) -> str:
+    """Write the apostrophe as the first context that has one does."""
+    if "'" in replacement:
+        for context in contexts:
+            if typed := _APOSTROPHE.search(context):
+                return _APOSTROPHE.sub(typed[0], replacement)
+    return replacement

@@ -1,0 +1,55 @@
+"""The settings of decoding. Their defaults are in conf/decode."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from fairseq_gec.config import compose_config, validated
+from fairseq_gec.errors import InputError
+from fairseq_gec.text.tokenizers import TokenizerConfig
+
+MAX_BEAM = 100
+_STORED_WITH_MODEL = ("beam", "threshold", "known_words_only", "max_edit_words")
+
+
+@dataclass
+class DecodeConfig:
+    beam: int
+    threshold: float
+    known_words_only: bool
+    max_edit_words: int | None
+    batch_pieces: int
+    precision: str
+    device: str
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.beam <= MAX_BEAM:
+            raise InputError(f"decode.beam must be from 1 to {MAX_BEAM}.")
+        if not 0 <= self.threshold <= 1:
+            raise InputError("decode.threshold must be from 0 to 1.")
+        if self.precision not in ("auto", "fp32", "bf16", "fp16"):
+            raise InputError("decode.precision must be auto, fp32, bf16 or fp16.")
+        if self.device not in ("auto", "cpu", "cuda"):
+            raise InputError("decode.device must be auto, cpu or cuda.")
+
+    def stored(self) -> dict[str, Any]:
+        """What a model folder keeps: all that decides the result, and nothing of the hardware."""
+        return {key: getattr(self, key) for key in _STORED_WITH_MODEL}
+
+
+@dataclass
+class CorrectConfig:
+    decode: DecodeConfig
+    tokenizer: TokenizerConfig
+
+
+def correct_config(stored: dict[str, Any], overrides: Sequence[str]) -> CorrectConfig:
+    """The user's overrides win over a model's stored settings, and those over the defaults."""
+    if any(override.startswith("decode=") for override in overrides):
+        stored = {}
+    own = [
+        f"decode.{key}={'null' if value is None else value}"
+        for key, value in stored.items()
+        if key in _STORED_WITH_MODEL and isinstance(value, int | float | None)
+    ]
+    return validated(CorrectConfig, compose_config("correct", [*own, *overrides]))

@@ -1,0 +1,1 @@
+"""The facts of a language, from its YAML file, and its morphology."""

@@ -1,0 +1,52 @@
+"""The facts of one language. conf/language has a file for each."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import yaml
+
+from fairseq_gec.errors import InputError
+
+LANGUAGE_FILE = "language.yaml"
+_KNOWN_LANGUAGES = Path(__file__).parents[1] / "conf" / "language"
+
+
+@dataclass
+class Language:
+    """Without an alphabet, every letter belongs to the language."""
+
+    code: str = "und"
+    alphabet: str = ""
+    vowels: str = ""
+    aspell: str | None = None  # the name of the Aspell dictionary
+    morphology: str | None = None  # the name of the pymorphy3 dictionary
+    grammemes: list[str] = field(default_factory=list)  # those that are word features
+    abbreviations: list[str] = field(default_factory=list)  # a full stop after these goes on
+    lookalikes: dict[str, str] = field(default_factory=dict)  # foreign letter: our letter
+
+    @classmethod
+    def load(cls, name: str) -> "Language":
+        """By code, or by the path of a YAML file."""
+        for path in (_KNOWN_LANGUAGES / f"{name}.yaml", Path(name)):
+            if path.is_file():
+                try:
+                    return cls(**yaml.safe_load(path.read_bytes()))
+                except (TypeError, yaml.YAMLError) as error:
+                    raise InputError(f"{path} does not describe a language: {error}.") from error
+        known = ", ".join(sorted(path.stem for path in _KNOWN_LANGUAGES.glob("*.yaml")))
+        raise InputError(f"Unknown language {name!r}: give {known} or a YAML file.")
+
+    def has_own_letter(self, word: str) -> bool:
+        if not self.alphabet:
+            return any(letter.isalpha() for letter in word)
+        return any(letter in self.alphabet for letter in word.lower())
+
+    def is_own_word(self, word: str) -> bool:
+        """Whether the word has only our letters, apart from apostrophes and hyphens."""
+        letters = word.lower().replace("'", "").replace("-", "")
+        return letters.isalpha() and not (self.alphabet and letters.strip(self.alphabet))
+
+    def is_language_of(self, words: list[str]) -> bool:
+        """Whether a sentence has enough of our words to be worth correcting."""
+        lettered = [word for word in words if any(map(str.isalpha, word))]
+        return 0 < len(lettered) <= 3 * sum(map(self.has_own_letter, lettered))

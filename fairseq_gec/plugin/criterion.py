@@ -1,0 +1,54 @@
+"""Label-smoothed cross-entropy that weighs edits above copies (Junczys-Dowmunt et al. 2018)."""
+
+import math
+from dataclasses import dataclass, field
+from typing import Any
+
+from fairseq.criterions import FairseqCriterion, register_criterion
+from fairseq.dataclass import FairseqDataclass
+from fairseq.logging import metrics
+from torch import Tensor
+
+
+@dataclass
+class EditWeightedConfig(FairseqDataclass):
+    label_smoothing: float = field(default=0.0, metadata={"help": "0 means none"})
+    edit_weight: float = field(
+        default=1.0, metadata={"help": "weight of the steps that change the source; copies weigh 1"}
+    )
+
+
+@register_criterion("edit_weighted_cross_entropy", dataclass=EditWeightedConfig)
+class EditWeightedCrossEntropy(FairseqCriterion):
+    def __init__(self, task: Any, label_smoothing: float, edit_weight: float) -> None:
+        super().__init__(task)
+        self.label_smoothing = label_smoothing
+        self.edit_weight = edit_weight
+
+    def forward(
+        self, model: Any, sample: dict[str, Any], reduce: bool = True
+    ) -> tuple[Tensor, int, dict[str, float]]:
+        states, _ = model(**sample["net_input"], features_only=True)
+        is_step = sample["target"].ne(self.padding_idx)
+        losses, nll = model.losses(states[is_step], sample["target"][is_step], self.label_smoothing)
+        weights = 1 + (self.edit_weight - 1) * sample["edited"][is_step]
+        loss = (losses.flatten() * weights).sum()
+        log = {
+            "loss": loss.item(),
+            "nll_loss": nll.sum().item(),
+            "ntokens": sample["ntokens"],
+            "nsentences": len(is_step),
+            "sample_size": sample["ntokens"],
+        }
+        return loss, sample["ntokens"], log
+
+    @classmethod
+    def reduce_metrics(cls, logging_outputs: list[dict[str, Any]]) -> None:
+        steps = float(sum(log.get("ntokens", 0) for log in logging_outputs))
+        for name in ("loss", "nll_loss"):
+            bits = float(sum(log.get(name, 0) for log in logging_outputs)) / math.log(2)
+            metrics.log_scalar(name, bits / max(steps, 1), steps, round=4)
+
+    @staticmethod
+    def logging_outputs_can_be_summed() -> bool:
+        return True

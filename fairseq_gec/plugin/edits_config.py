@@ -1,0 +1,48 @@
+"""The options and the sizes of the edits form."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from fairseq.dataclass import FairseqDataclass
+
+
+def option(default: Any, help_text: str) -> Any:
+    return field(default=default, metadata={"help": help_text})
+
+
+@dataclass
+class EditsConfig(FairseqDataclass):
+    encoder_embed_dim: int = option(192, "width of the encoder and the decoder")
+    encoder_ffn_embed_dim: int = option(384, "width of their gated feed-forward blocks")
+    encoder_attention_heads: int = option(6, "attention heads in both")
+    encoder_layers: int = option(4, "encoder layers")
+    decoder_layers: int = option(1, "decoder layers")
+    dropout: float = option(0.0, "dropout probability")
+    no_word_features: bool = option(False, "read the pieces alone")
+
+
+SIZES: dict[str, dict[str, Any]] = {
+    "gec_edits_tiny": {
+        "encoder_embed_dim": 96,
+        "encoder_ffn_embed_dim": 192,
+        "encoder_attention_heads": 3,
+        "encoder_layers": 2,
+    },
+    "gec_edits_small": {},
+    "gec_edits_base": {
+        "encoder_embed_dim": 512,
+        "encoder_ffn_embed_dim": 1408,
+        "encoder_attention_heads": 8,
+        "encoder_layers": 8,
+        "decoder_layers": 2,
+        "dropout": 0.1,
+    },
+    "gec_edits_big": {
+        "encoder_embed_dim": 1024,
+        "encoder_ffn_embed_dim": 2816,
+        "encoder_attention_heads": 16,
+        "encoder_layers": 12,
+        "decoder_layers": 2,
+        "dropout": 0.1,
+    },
+}

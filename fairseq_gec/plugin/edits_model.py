@@ -1,0 +1,70 @@
+"""The edits form: an encoder-decoder Transformer that writes an edit script."""
+
+from dataclasses import make_dataclass
+from typing import Any
+
+from fairseq.models import FairseqEncoderDecoderModel, register_model
+from torch import Tensor
+
+from fairseq_gec.errors import InputError
+from fairseq_gec.languages.lexicon import Lexicon
+from fairseq_gec.plugin.batches import pad, unpad
+from fairseq_gec.plugin.edits_config import SIZES, EditsConfig, option
+from fairseq_gec.plugin.edits_decoder import EditsDecoder
+from fairseq_gec.plugin.edits_encoder import EditsEncoder
+from fairseq_gec.text.script import KEEP, write_script
+from fairseq_gec.text.vocabulary import EOS, PAD
+
+
+class EditsModel(FairseqEncoderDecoderModel):
+    form = "edits"
+
+    @classmethod
+    def build_model(cls, cfg: EditsConfig, task: Any) -> "EditsModel":
+        if not hasattr(task, "lexicon"):
+            raise InputError("Models of the edits form need --task gec.")
+        if not task.lexicon.is_joined:
+            raise InputError("The edits form needs data made with --joined-dictionary.")
+        if cfg.encoder_embed_dim % (2 * cfg.encoder_attention_heads):
+            raise InputError("--encoder-embed-dim must be a multiple of twice the number of heads.")
+        encoder = EditsEncoder(cfg, task.source_dictionary, task.lexicon)
+        return cls(encoder, EditsDecoder(cfg, task.target_dictionary, encoder.pieces))
+
+    def training_sample(self, sample: dict[str, Any], lexicon: Lexicon) -> dict[str, Any]:
+        """The same sample with scripts as its targets, and `edited` [batch, steps]."""
+        net_input, device = sample["net_input"], sample["target"].device
+        pairs = zip(unpad(net_input["src_tokens"]), unpad(sample["target"]), strict=True)
+        scripts = [write_script(source, target) for source, target in pairs]
+        target = pad([[*script, EOS] for script in scripts], device)
+        previous = pad([[EOS, *script] for script in scripts], device)
+        return {
+            **sample,
+            "net_input": {**net_input, "prev_output_tokens": previous % self.decoder.step_count},
+            "target": target % self.decoder.step_count,
+            "edited": (target != KEEP) & (target != EOS) & (target != PAD),
+            "ntokens": sum(len(script) + 1 for script in scripts),
+        }
+
+    def log_probs(self, states: Tensor) -> Tensor:
+        return self.decoder.output_layer(states)
+
+    def losses(self, states: Tensor, targets: Tensor, smoothing: float) -> tuple[Tensor, Tensor]:
+        return self.decoder.losses(states, targets, smoothing)
+
+
+def _register(name: str, defaults: dict[str, Any]) -> None:
+    """Each size is a model of its own: `fairseq-hydra-train` ignores architectures' defaults."""
+    options = EditsConfig.__dataclass_fields__
+    fields = [
+        (key, options[key].type, option(value, options[key].metadata["help"]))
+        for key, value in defaults.items()
+    ]
+    config = make_dataclass(f"{name}_config", fields, bases=(EditsConfig,))
+    # Resuming on several GPUs pickles the config, and pickle finds classes by name.
+    config.__module__ = __name__
+    globals()[config.__name__] = config
+    register_model(name, dataclass=config)(type(name, (EditsModel,), {}))
+
+
+for _name, _defaults in SIZES.items():
+    _register(_name, _defaults)

@@ -1,0 +1,26 @@
+"""Import fairseq without its side effects on logging and warnings."""
+
+import importlib
+import logging
+import warnings
+
+_HARMLESS_WARNINGS = (
+    r"(?s).*version_base parameter is not specified",
+    r"(?s).*is validated against ConfigStore schema",
+    r"(?s).*Usage of deprecated keyword in package header",
+    r"(?s).*The strict flag in the compose API",
+    r".*`torch\.jit\.script(_method)?` is deprecated",
+    r".*'pin_memory' argument is set as true but no accelerator",
+)
+
+
+def import_fairseq() -> None:
+    for message in _HARMLESS_WARNINGS:
+        warnings.filterwarnings("ignore", message)
+    # fairseq's `basicConfig` would set the root logger to DEBUG, unless it has a handler.
+    placeholder = logging.NullHandler()
+    logging.root.addHandler(placeholder)
+    try:
+        importlib.import_module("fairseq")
+    finally:
+        logging.root.removeHandler(placeholder)

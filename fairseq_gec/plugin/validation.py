@@ -1,0 +1,41 @@
+"""Validation by edit F0.5, counted by the project's scorer."""
+
+from typing import Any
+
+from fairseq.logging import metrics
+
+from fairseq_gec.decoding.drafting import decode_by_drafting
+from fairseq_gec.languages.lexicon import Lexicon
+from fairseq_gec.plugin.batches import unpad
+from fairseq_gec.scoring.counts import Counts
+from fairseq_gec.scoring.errant import count_pair
+from fairseq_gec.text.script import run_script
+
+# An untrained model departs from the draft at every step. After this many passes it copies.
+_MAX_PASSES = 24
+
+
+def count_edits(model: Any, lexicon: Lexicon, sample: dict[str, Any]) -> dict[str, int]:
+    sources = unpad(sample["net_input"]["src_tokens"])
+    hypotheses = decode_by_drafting([model], lexicon, sources, _MAX_PASSES)
+    counts = Counts()
+    for source, hypothesis, target in zip(
+        map(lexicon.as_target, sources), hypotheses, unpad(sample["target"]), strict=True
+    ):
+        output = run_script(source, hypothesis.script)
+        counts += count_pair(*map(lexicon.target.decode, (source, output, target)))
+    return {"_tp": counts.tp, "_fp": counts.fp, "_fn": counts.fn}
+
+
+def log_scores(logging_outputs: list[dict[str, Any]]) -> None:
+    if not any("_tp" in log for log in logging_outputs):
+        return
+    keys = ("_tp", "_fp", "_fn")
+    for key in keys:
+        metrics.log_scalar_sum(key, int(sum(log.get(key, 0) for log in logging_outputs)))
+    for name in ("precision", "recall", "f05"):
+
+        def percent(meters: Any, name: str = name) -> float:
+            return round(100 * getattr(Counts(*(meters[key].sum for key in keys)), name), 2)
+
+        metrics.log_derived(name, percent)

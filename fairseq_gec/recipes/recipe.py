@@ -1,0 +1,104 @@
+"""A recipe's settings and their types. conf/run.yaml explains each."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from hydra.utils import get_class
+from omegaconf import OmegaConf
+
+from fairseq_gec.config import CONF, compose_config, config_errors, validated
+from fairseq_gec.decoding.settings import DecodeConfig
+from fairseq_gec.errors import InputError
+from fairseq_gec.languages.language import Language
+from fairseq_gec.preprocess.clean import TextConfig
+from fairseq_gec.preprocess.gold import GoldConfig
+from fairseq_gec.preprocess.noise import Noise
+from fairseq_gec.preprocess.shards import CorpusConfig
+from fairseq_gec.preprocess.subwords import SubwordsConfig
+from fairseq_gec.text.tokenizers import TokenizerConfig
+
+
+@dataclass
+class Phase:
+    corpus: CorpusConfig
+    updates: int
+    tokens_per_update: int
+    checkpoint_every: int
+    keep: str
+    options: dict[str, Any]
+
+    def __post_init__(self) -> None:
+        if self.keep not in ("best", "last"):
+            raise InputError("A phase keeps its best or its last checkpoint.")
+        if self.updates < 0 or min(self.tokens_per_update, self.checkpoint_every) < 1:
+            raise InputError("updates, tokens_per_update and checkpoint_every must be positive.")
+
+
+@dataclass
+class EvaluationConfig:
+    m2: str | None
+    unlp_valid: bool
+    tune_threshold: bool
+
+
+@dataclass
+class Recipe:
+    output: str
+    seeds: list[int]
+    gpus: int | None
+    tokens_per_device: int
+    cores: int | None
+    dry_run: bool
+    language: Language
+    tokenizer: TokenizerConfig
+    text: TextConfig
+    gold: GoldConfig
+    noise: dict[str, Any]
+    subwords: SubwordsConfig
+    model: dict[str, Any]
+    pretrain: Phase
+    finetune: Phase
+    decode: DecodeConfig
+    evaluation: EvaluationConfig
+
+    def __post_init__(self) -> None:
+        if not self.seeds or len(set(self.seeds)) < len(self.seeds):
+            raise InputError("seeds must be a list of different numbers, such as [1,2,3].")
+        if not self.phases():
+            raise InputError("pretrain.updates and finetune.updates cannot both be 0.")
+        if (self.gpus or 0) < 0 or self.tokens_per_device < 1 or (self.cores or 1) < 1:
+            raise InputError("gpus, cores and tokens_per_device cannot be negative.")
+
+    def phases(self) -> dict[str, Phase]:
+        both = {"pretrain": self.pretrain, "finetune": self.finetune}
+        return {name: phase for name, phase in both.items() if phase.updates}
+
+    def noise_sources(self) -> list[Noise]:
+        """In the order in which they apply."""
+        sources: list[Noise] = []
+        for name, values in self.noise.items():
+            if not isinstance(values, dict) or "_target_" not in values:
+                raise InputError(f"noise.{name} is not a source of noise: it has no _target_.")
+            try:
+                source = get_class(values["_target_"])
+            except ImportError as error:
+                raise InputError(f"Cannot import {values['_target_']} for noise.{name}.") from error
+            sources.append(validated(source, {k: v for k, v in values.items() if k != "_target_"}))
+        return sources
+
+
+def load_recipe(name: str, overrides: Sequence[str] = ()) -> Recipe:
+    """A recipe of conf/recipe by name, or a whole config by path, such as a run's config.yaml."""
+    known = sorted(path.stem for path in (CONF / "recipe").glob("*.yaml"))
+    if name in known:
+        config = compose_config("run", [f"recipe={name}", *overrides])
+    elif name.endswith(".yaml") and Path(name).is_file():
+        config = compose_config(Path(name).name, overrides, Path(name).parent)
+    else:
+        raise InputError(f"Unknown recipe {name}: choose {', '.join(known)} or a .yaml file.")
+    with config_errors():
+        if config.get("dry_run") and "text" in config and OmegaConf.is_missing(config.text, "path"):
+            config.text.path = "TEXT"  # the commands do not depend on it
+        return validated(Recipe, OmegaConf.to_container(config, resolve=True))

@@ -1,0 +1,40 @@
+"""A run's report: each seed, their mean and the ensemble."""
+
+from collections.abc import Iterator
+from statistics import mean
+from typing import Any
+
+from fairseq_gec.recipes.evaluation import ENSEMBLE
+from fairseq_gec.recipes.inputs import HELD_OUT
+from fairseq_gec.recipes.recipe import Recipe
+
+_MEASURES = ("precision", "recall", "f05")
+
+
+def with_means(scores: dict[str, dict[str, Any]]) -> dict[str, dict[str, Any]]:
+    """Put the seeds' mean before the ensemble, which for one seed is that seed."""
+    tables = {}
+    for name, systems in scores.items():
+        seeds = {system: row for system, row in systems.items() if system != ENSEMBLE}
+        means = {measure: mean(row[measure] for row in seeds.values()) for measure in _MEASURES}
+        tables[name] = {**seeds, "mean": means, ENSEMBLE: list(systems.values())[-1]}
+    return tables
+
+
+def markdown(report: dict[str, Any], recipe: Recipe) -> Iterator[str]:
+    titles = {
+        HELD_OUT: "Held out of the gold training data (also used to select checkpoints"
+        + (" and thresholds)" if recipe.evaluation.tune_threshold else ")"),
+        "m2": str(recipe.evaluation.m2),
+        "unlp-valid": f"UNLP valid, {recipe.gold.ua_gec} (gold edits made by alignment)",
+    }
+    yield f"# {recipe.model['arch']}, {report['parameters']:,} parameters a model"
+    yield ""
+    yield "ERRANT span-based correction, without spaCy's English model."
+    for name, systems in report["scores"].items():
+        yield from ("", f"## {titles[name]}", "")
+        yield "| system   |      P |      R |   F0.5 | threshold |"
+        yield "|----------|-------:|-------:|-------:|----------:|"
+        for system, row in systems.items():
+            cells = " | ".join(f"{100 * row[measure]:6.2f}" for measure in _MEASURES)
+            yield f"| {system:8} | {cells} | {row.get('threshold', ''):9} |"

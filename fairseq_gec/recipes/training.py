@@ -1,0 +1,161 @@
+"""One `fairseq-train` run: its command, and its progress."""
+
+import contextlib
+import io
+import json
+import math
+import os
+import subprocess
+import sys
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from fairseq_gec.errors import InputError
+from fairseq_gec.preprocess.shards import shard_name
+from fairseq_gec.recipes.progress import progress
+from fairseq_gec.recipes.recipe import Phase, Recipe
+
+_PLUGIN = Path(__file__).parents[1]
+_LOG = "train.log"
+
+
+def count_gpus(recipe: Recipe) -> int:
+    visible = torch.cuda.device_count()
+    if recipe.gpus is not None and recipe.gpus > visible and not recipe.dry_run:
+        raise InputError(f"gpus={recipe.gpus}, but torch sees {visible}.")
+    return visible if recipe.gpus is None else recipe.gpus
+
+
+def _flags(options: Mapping[str, Any]) -> list[str]:
+    flags = []
+    for key, value in options.items():
+        if value is not None and value is not False:
+            flags += [f"--{key.replace('_', '-')}", *([] if value is True else [str(value)])]
+    return flags
+
+
+@dataclass
+class Training:
+    """Its paths are relative to the run's folder, which may hold a colon or be moved."""
+
+    recipe: Recipe
+    phase: Phase
+    seed: int
+    corpus: Path
+    start: Path | None
+
+    def arguments(self, folder: Path) -> list[str]:
+        phase, gpus = self.phase, count_gpus(self.recipe)
+        devices = max(gpus, 1)
+        batches = math.ceil(phase.tokens_per_update / (devices * self.recipe.tokens_per_device))
+        max_tokens = phase.tokens_per_update // (devices * batches)
+        if max_tokens < phase.corpus.max_pieces:
+            raise InputError(
+                f"A batch of {max_tokens} tokens on each device cannot hold a pair of "
+                f"max_pieces={phase.corpus.max_pieces}: raise tokens_per_update or use fewer GPUs."
+            )
+        shards = (self.corpus / shard_name(n) for n in range(phase.corpus.shards))
+        options = {
+            "user_dir": _PLUGIN,
+            "task": "gec",
+            **self.recipe.model,
+            "seed": self.seed,
+            "max_update": phase.updates,
+            "max_tokens": max_tokens,
+            "update_freq": batches,
+            "distributed_world_size": devices,
+            "cpu": gpus == 0,
+            "num_workers": min(gpus, 1),
+            "required_batch_size_multiple": 8 if gpus else 1,
+            "finetune_from_model": self.start and self._relative(self.start),
+            "save_dir": self._relative(folder),
+            "save_interval_updates": phase.checkpoint_every,
+            "keep_interval_updates": 1,
+            "no_epoch_checkpoints": True,
+            "best_checkpoint_metric": "f05",
+            "log_format": "json",
+            "log_interval": 10,
+            **phase.options,
+        }
+        return [":".join(map(self._relative, shards)), *_flags(options)]
+
+    def _relative(self, path: Path) -> str:
+        return str(path.relative_to(self.recipe.output))
+
+    def check(self, folder: Path) -> None:
+        """Let fairseq's own parser judge the options now, not after the corpus is built."""
+        from fairseq import options
+
+        complaint = io.StringIO()
+        try:
+            with contextlib.redirect_stderr(complaint):
+                options.parse_args_and_arch(options.get_training_parser(), self.arguments(folder))
+        except SystemExit as error:
+            reason = complaint.getvalue().rpartition("error: ")[2].split(" (choose from")[0]
+            raise InputError(f"fairseq-train refuses the options: {reason.strip()}.") from error
+
+    def run(self, folder: Path, later_updates: int) -> None:
+        """Train, or go on from the last checkpoint. `later_updates` count towards the time left."""
+        environment = {**os.environ, "PYTHONUNBUFFERED": "1", "PYTHONUTF8": "1"}
+        if self.recipe.cores:
+            environment["OMP_NUM_THREADS"] = str(self.recipe.cores)
+        # glibc would hand every large tensor back to the system, and fault it in again.
+        environment.setdefault("MALLOC_TRIM_THRESHOLD_", str(2**31))
+        environment.setdefault("MALLOC_MMAP_THRESHOLD_", str(2**25))
+        with subprocess.Popen(
+            [sys.executable, "-m", "fairseq_cli.train", *self.arguments(folder)],
+            cwd=self.recipe.output,
+            env=environment,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            errors="replace",
+        ) as process:
+            try:
+                last_line = self._follow(process.stdout or (), folder / _LOG, later_updates)
+            except BaseException:
+                process.kill()
+                raise
+        if process.returncode:
+            raise InputError(f"fairseq-train failed ({last_line}); see {folder / _LOG}.")
+
+    def _follow(self, lines: Iterable[str], log_path: Path, later_updates: int) -> str:
+        line, shown = "", {}
+        with (
+            log_path.open("a", buffering=1, encoding="utf-8") as log,
+            contextlib.ExitStack() as bars,
+        ):
+            bar = None
+            for line in lines:
+                log.write(line)
+                stats = _statistics(line)
+                if "valid_f05" in stats:
+                    shown["F0.5"] = stats["valid_f05"]
+                if "num_updates" not in stats:
+                    continue
+                done = int(stats["num_updates"])
+                if bar is None:
+                    new_bar = progress(
+                        None, "updates", self.phase.updates, initial=done, smoothing=0
+                    )
+                    bar = bars.enter_context(new_bar)
+                shown["loss"] = stats["loss"]
+                if later_updates and bar.n > bar.initial:
+                    pace = bar.format_dict["elapsed"] / (done - bar.initial)
+                    left = self.phase.updates - done + later_updates
+                    shown["all training left"] = bar.format_interval(pace * left)
+                bar.set_postfix(shown, refresh=False)
+                bar.update(done - bar.n)
+        return line.strip()
+
+
+def _statistics(line: str) -> dict[str, Any]:
+    _, found, rest = line.partition('{"epoch"')
+    try:
+        return dict(json.loads(found + rest))
+    except ValueError:
+        return {}

@@ -1,0 +1,1 @@
+"""Scores of corrections against gold edits. Nothing here imports fairseq."""

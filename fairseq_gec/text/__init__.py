@@ -1,0 +1,1 @@
+"""Tokens, sentences, edits and text files. Nothing here imports torch."""

@@ -1,0 +1,67 @@
+"""Reading lines as people save them, and writing files that are whole or absent."""
+
+import gzip
+import io
+import lzma
+import os
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+import regex
+
+from fairseq_gec.errors import InputError
+
+_UNDECODED = regex.compile(r"[\udc80-\udcff\x00]")
+
+
+def decode_lines(
+    stream: IO[bytes], name: str, encoding: str = "utf-8", advice: str = "save it as UTF-8"
+) -> Iterator[str]:
+    """Lines with their ends as they are, and without a byte-order mark."""
+    text = io.TextIOWrapper(stream, encoding, errors="surrogateescape", newline="")
+    number = 0
+    try:
+        for number, line in enumerate(text, 1):
+            if _UNDECODED.search(line):
+                raise InputError(f"{name}, line {number} is not {encoding} text: {advice}.")
+            yield line.removeprefix("\ufeff") if number == 1 else line
+    except UnicodeError as error:
+        raise InputError(f"{name}, line {number + 1} is not {encoding} text: {advice}.") from error
+    except (EOFError, lzma.LZMAError, gzip.BadGzipFile) as error:
+        raise InputError(f"{name} is a damaged archive: {error}.") from error
+
+
+def open_bytes(path: Path) -> IO[bytes]:
+    """Open a plain, .gz or .xz file."""
+    opener = {".gz": gzip.open, ".xz": lzma.open}.get(path.suffix.lower(), open)
+    try:
+        return opener(path, "rb")  # type: ignore[operator]
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def read_lines(path: Path) -> Iterator[str]:
+    with open_bytes(path) as stream:
+        for line in decode_lines(stream, str(path)):
+            yield line.rstrip("\r\n")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a scratch path that takes the place of `path` if the block succeeds."""
+    scratch = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        yield scratch
+        if path.is_file():
+            shutil.copymode(path, scratch)
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def write_lines(path: Path, lines: Iterable[str]) -> None:
+    with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as file:
+        file.writelines(f"{line}\n" for line in lines)

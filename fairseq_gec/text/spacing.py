@@ -1,0 +1,103 @@
+"""Turn edits of tokens into edits of the user's string, with the spaces that new tokens need."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from os.path import commonprefix
+from typing import NamedTuple
+
+from fairseq_gec.text.edits import Edit
+from fairseq_gec.text.tokens import Token, is_punctuation
+
+_QUOTES = '"«»“”„'
+
+
+class _Glue(NamedTuple):
+    """Whether a token stands against its neighbours without a space."""
+
+    left: bool = False
+    right: bool = False
+
+
+def place_edits(
+    text: str, tokens: Sequence[Token], edits: Iterable[Edit], tokenized: bool = False
+) -> Iterator[Edit]:
+    """`tokens` are one sentence of `text`, and `edits` count in them."""
+    for edit in _merge_touching(tokens, edits):
+        if _keeps_spacing(tokens, edit):
+            yield edit._replace(start=tokens[edit.start].start, end=tokens[edit.start].end)
+            continue
+        placed = _respace(text, tokens, edit, tokenized)
+        if text[placed.start : placed.end] != placed.replacement:
+            yield placed
+
+
+def _keeps_spacing(tokens: Sequence[Token], edit: Edit) -> bool:
+    if edit.end - edit.start != 1 or len(edit.replacement.split()) != 1:
+        return False
+    old, new = tokens[edit.start].text, edit.replacement
+    neighbours = tokens[max(edit.start - 1, 0) : edit.end + 1 : 2]
+    return (
+        not (is_punctuation(old) or is_punctuation(new))
+        or (old in _QUOTES and new in _QUOTES)
+        or all(token.text.isdigit() for token in neighbours)  # as in 5–7
+    )
+
+
+def _merge_touching(tokens: Sequence[Token], edits: Iterable[Edit]) -> list[Edit]:
+    """Two edits cannot both decide the space between them."""
+    merged: list[Edit] = []
+    for edit in edits:
+        while merged and merged[-1].end == edit.start:
+            if _keeps_spacing(tokens, merged[-1]) and _keeps_spacing(tokens, edit):
+                break
+            last = merged.pop()
+            words = f"{last.replacement} {edit.replacement}".strip()
+            edit = Edit(last.start, edit.end, words, min(last.confidence, edit.confidence))
+        merged.append(edit)
+    return merged
+
+
+def _respace(text: str, tokens: Sequence[Token], edit: Edit, tokenized: bool) -> Edit:
+    """Rewrite all that lies between the tokens on either side of the edit."""
+    has_left, has_right = edit.start > 0, edit.end < len(tokens)
+    start = tokens[edit.start - 1].end if has_left else tokens[0].start
+    end = tokens[edit.end].start if has_right else tokens[-1].end
+    old = text[start:end]
+    first_gap, last_gap = old[: len(old) - len(old.lstrip())], old[len(old.rstrip()) :]
+
+    words = edit.replacement.split()
+    inside_quotes = text.count('"', tokens[0].start, start) % 2 == 1
+    parts = [("", _glue_in_text(text, tokens[edit.start - 1]))] if has_left else []
+    for word in words:
+        closes = inside_quotes or not has_right or is_punctuation(tokens[edit.end].text)
+        parts.append((word, _Glue(closes, not closes) if word == '"' else _glue(word)))
+        inside_quotes ^= word == '"'
+    parts += [("", _glue_in_text(text, tokens[edit.end]))] if has_right else []
+
+    new = parts[0][0] if parts else ""
+    for i in range(1, len(parts)):
+        if tokenized or not (parts[i - 1][1].right or parts[i][1].left):
+            is_first, is_last = has_left and i == 1, has_right and i == len(parts) - 1
+            new += (first_gap if is_first else "") or (last_gap if is_last else "") or " "
+        new += parts[i][0]
+    if "\n" in old and "\n" not in new:  # a line break is never a model's to remove
+        return Edit(start, start, "", edit.confidence)
+
+    head = len(commonprefix([first_gap, new]))
+    tail = len(commonprefix([last_gap[::-1], new[head:][::-1], old[head:][::-1]]))
+    return Edit(start + head, end - tail, new[head : len(new) - tail], edit.confidence)
+
+
+def _glue(word: str) -> _Glue:
+    if word == "-":
+        return _Glue(True, True)
+    return _Glue(is_punctuation(word) and word[0] in ",.;:!?…)»”", word in "(«„“")
+
+
+def _glue_in_text(text: str, token: Token) -> _Glue:
+    """A sign that has no fixed side, such as a straight quote, keeps the side that it has."""
+    if token.text[0].isalnum() or token.text in "—–":
+        return _Glue()
+    if token.text[0] in ",.;:!?…)»”(«„":
+        return _glue(token.text)
+    before, after = text[token.start - 1 : token.start], text[token.end : token.end + 1]
+    return _Glue(bool(before.strip()), after.isalnum())

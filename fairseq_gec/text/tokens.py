@@ -1,0 +1,51 @@
+"""Tokens that know where they stand in the user's text."""
+
+import unicodedata
+from typing import NamedTuple
+
+import regex
+
+_INVISIBLE = r"\u00ad\u200b-\u200f\u2060\ufeff"
+_LETTERS = rf"[\p{{L}}\p{{N}}][\p{{L}}\p{{N}}\p{{M}}_{_INVISIBLE}]*"
+_TOKEN = regex.compile(
+    rf"""
+    `[^`\n]{{1,200}}`(?!\p{{L}})                            # code
+    | (?:[a-z]{{2,10}}://|www\.)[^\s<>"«»]*[^\s<>"«».,;:!?)\]]  # address
+    | [\w.+-]{{1,64}}@[\w-]+(?:\.[\w-]+)+                   # e-mail
+    | </?[A-Za-z][^<>\n]{{0,200}}> | &\#?[a-z0-9]{{2,8}};   # markup
+    | [A-Za-z0-9_]+(?:[./\\][A-Za-z0-9_]+)+(?![\p{{L}}\d]|[,:]\d|-\p{{L}})  # file name, domain
+    | [\#@]?{_LETTERS}(?:(?:['’ʼ`‘-]|(?<=\d)[.,:/](?=\d)){_LETTERS})*  # word, number
+    | [.!?]+ | -+ | [:;]-?\)+
+    | (?!\s)\X
+    """,
+    regex.VERBOSE,
+)
+_UNSPACED = regex.compile(r"[^\s\x1c-\x1f]+")
+_STRESS_AND_INVISIBLE = regex.compile(rf"(?<=\p{{Cyrillic}})[\u0300\u0301]|[{_INVISIBLE}]")
+_APOSTROPHE = regex.compile(r"(?<=\p{L})[’ʼ`‘](?=\p{L})")
+
+
+class Token(NamedTuple):
+    text: str
+    start: int
+    end: int
+
+
+def tokenize(text: str) -> list[Token]:
+    """Split raw text. Only white space lies between the tokens."""
+    return [Token(match[0], *match.span()) for match in _TOKEN.finditer(text)]
+
+
+def split_on_spaces(text: str) -> list[Token]:
+    """The tokens of text that is tokenised already."""
+    return [Token(match[0], *match.span()) for match in _UNSPACED.finditer(text)]
+
+
+def plain(text: str) -> str:
+    """Text as models read it: composed, with one apostrophe and no stress or invisible marks."""
+    text = unicodedata.normalize("NFC", _STRESS_AND_INVISIBLE.sub("", text))
+    return _APOSTROPHE.sub("'", text)
+
+
+def is_punctuation(word: str) -> bool:
+    return all(unicodedata.category(character)[0] == "P" for character in word)

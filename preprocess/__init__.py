@@ -1,0 +1,1 @@
+"""Corpus building: gold data, clean text, confusion sets, noise, subwords and shards."""
