@@ -3,28 +3,15 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any
 
-from fairseq_gec.errors import InputError, import_extra
+from fairseq_gec.errors import InputError
 from fairseq_gec.languages.language import Language
+from fairseq_gec.preprocess.speller import suggest
 from fairseq_gec.text.files import read_lines, write_lines
 
 Confusions = dict[str, list[str]]
 _HEADER = "# fairseq-gec confusion sets, version 1"
 _LONGEST_WORD = 30  # Aspell's time grows steeply with the length of a word
-
-
-def open_speller(language: Language, mode: str) -> Any:
-    aspell = import_extra("aspell", "aspell")
-    if language.aspell is None:
-        raise InputError(f"Spell noise needs language.aspell, which {language.code!r} lacks.")
-    try:
-        return aspell.Speller(("lang", language.aspell), ("encoding", "utf-8"), ("sug-mode", mode))
-    except (aspell.AspellSpellerError, aspell.AspellConfigError) as error:
-        raise InputError(
-            f"Aspell cannot start ({str(error).rstrip('.')}); "
-            f"on Debian its dictionary comes with: apt install aspell-{language.aspell}"
-        ) from error
 
 
 def frequent_words(sentences: Iterable[str], language: Language, count: int) -> list[str]:
@@ -37,11 +24,10 @@ def frequent_words(sentences: Iterable[str], language: Language, count: int) -> 
 
 
 def ask_aspell(words: Sequence[str], language: Language, mode: str, size: int) -> Confusions:
-    speller = open_speller(language, mode)
     confusions = {}
-    for word in words:
-        suggestions = dict.fromkeys(suggestion.lower() for suggestion in speller.suggest(word))
-        confusions[word] = [suggestion for suggestion in suggestions if suggestion != word][:size]
+    for word, suggestions in zip(words, suggest(words, language.aspell, mode), strict=True):
+        distinct = dict.fromkeys(map(str.lower, suggestions))
+        confusions[word] = [suggestion for suggestion in distinct if suggestion != word][:size]
     return confusions
 
 

@@ -1,14 +1,14 @@
 # pretrain/laptop.yaml explains the keys.
 corpus:
   shards: 3
-  text: 0.05
+  text: 0.06
   noised_gold: 0.3
-  gold: 3.0
+  gold: 2.5
   max_pieces: 250
   seed: 2
-updates: 1000
+updates: 1050
 tokens_per_update: 3000
-checkpoint_every: 100
+checkpoint_every: 150
 keep: best
 options:
   criterion: edit_weighted_cross_entropy
@@ -18,7 +18,7 @@ options:
   optimizer: muon
   weight_decay: 0.05
   clip_norm: 1.0
-  lr: 0.0006
+  lr: 0.0008
   lr_scheduler: polynomial_decay
   warmup_updates: 20
   total_num_update: ${..updates}

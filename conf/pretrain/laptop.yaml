@@ -1,11 +1,11 @@
 corpus:
   shards: 8         # fairseq takes one an epoch, each with noise of its own
-  text: 1.0         # passes over the clean text with noise, summed over the shards
+  text: 0.85        # passes over the clean text with noise, summed over the shards
   noised_gold: 2.0  # passes over the gold targets with noise
-  gold: 2.0         # passes over the gold pairs
+  gold: 1.0         # passes over the gold pairs
   max_pieces: 250   # longer pairs are left out, and counted
   seed: 1
-updates: 6000
+updates: 4400
 tokens_per_update: 3000
 checkpoint_every: 500
 keep: last          # the checkpoint that goes on: best (by F0.5) or last

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from fairseq_gec.errors import InputError
 from fairseq_gec.preprocess import ua_gec
-from fairseq_gec.preprocess.confusions import open_speller
 from fairseq_gec.preprocess.gold import GoldSentence, hold_out, read_gold_files
 from fairseq_gec.preprocess.noise import Materials
 from fairseq_gec.preprocess.noise.spell import SpellNoise
+from fairseq_gec.preprocess.speller import open_speller
 from fairseq_gec.recipes.recipe import Recipe
 from fairseq_gec.scoring.errant import annotate
 from fairseq_gec.text.files import read_lines
@@ -32,7 +32,7 @@ def read_inputs(recipe: Recipe) -> Inputs:
         next(read_lines(path), None)
     for noise in recipe.noise_sources():
         if isinstance(noise, SpellNoise):
-            open_speller(language, noise.aspell_mode)
+            open_speller(language.aspell, noise.aspell_mode)
         noise.prepare(Materials(language, {}, []))
     tokenizer = build_tokenizer(recipe.tokenizer, language.code, language.abbreviations)
 
