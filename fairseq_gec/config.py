@@ -7,9 +7,11 @@ from typing import Any, TypeVar, cast
 
 import yaml
 from hydra import compose, initialize_config_dir
+from hydra.core.config_store import ConfigStore
 from hydra.core.global_hydra import GlobalHydra
 from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.core.override_parser.types import Quote, QuotedString
+from hydra.core.plugins import Plugins
 from hydra.errors import HydraException, MissingConfigException
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import MissingMandatoryValue, OmegaConfBaseException
@@ -49,14 +51,28 @@ def _quoted(override: str) -> str:
     return f"{key}={QuotedString(value, Quote.single).with_quotes()}"
 
 
-def compose_config(name: str, overrides: Sequence[str], folder: Path = CONF) -> DictConfig:
-    callers = GlobalHydra.instance().hydra  # a program that calls us may be a Hydra app itself
-    GlobalHydra.instance().clear()
+@contextmanager
+def _hydra_to_ourselves() -> Iterator[None]:
+    """fairseq fills Hydra's global store with names that we use too, such as tokenizer/moses."""
+    Plugins.instance()  # its first call adds Hydra's own entries, which must outlive the swap
+    store, current = ConfigStore.instance(), GlobalHydra.instance()
+    stored, callers = store.repo, current.hydra  # our caller may be a Hydra app itself
+    store.repo = {name: node for name, node in stored.items() if name.startswith(("hydra", "_"))}
+    current.clear()
     try:
-        with config_errors(), initialize_config_dir(str(folder.absolute()), version_base="1.3"):
-            return compose(name, [_quoted(override) for override in overrides])
+        yield
     finally:
+        store.repo = stored
         GlobalHydra.instance().hydra = callers
+
+
+def compose_config(name: str, overrides: Sequence[str], folder: Path = CONF) -> DictConfig:
+    with (
+        config_errors(),
+        _hydra_to_ourselves(),
+        initialize_config_dir(str(folder.absolute()), version_base="1.3"),
+    ):
+        return compose(name, [_quoted(override) for override in overrides])
 
 
 def validated(schema: type[Schema], values: Any) -> Schema:

@@ -12,6 +12,7 @@ from fairseq_gec.text.alignment import word_edits
 from fairseq_gec.text.edits import Edit
 from fairseq_gec.text.sentences import split_chunks
 from fairseq_gec.text.tokens import Token, plain
+from fairseq_gec.text.vocabulary import UNK
 
 
 @dataclass
@@ -67,6 +68,10 @@ class Chunker:
         ]
 
     def _allows(self, chunk: Chunk, edit: Edit) -> bool:
+        pieces = chunk.pieces[chunk.word_starts[edit.start] : chunk.word_starts[edit.end]]
+        is_blind = UNK in pieces  # only a dictionary of whole words can lack one
+        if is_blind or (len(pieces) == len(chunk.pieces) and not edit.replacement):
+            return False
         # Where a sentence was cut, the model would add a capital or a full stop.
         at_cut_start = chunk.offset > 0 and edit.start == 0
         at_cut_end = not chunk.is_last and edit.end == len(chunk.words)

@@ -19,4 +19,5 @@ class Correction:
     types: list[str]  # one for each edit
     words: list[str]  # the tokens of `source`
     word_edits: list[Edit]  # the same correction, with offsets in `words`
+    word_types: list[str]
     nbest: list[Alternative]

@@ -128,14 +128,22 @@ class Corrector:
             for number, of_chunk in choices
             for edit in of_chunk
         ]
-        types = [self._type(text.source, edit) for edit in edits]
-        corrected = apply_to_text(text.source, edits)
-        return Correction(text.source, corrected, edits, types, words, word_edits, nbest)
+        return Correction(
+            source=text.source,
+            corrected=apply_to_text(text.source, edits),
+            edits=edits,
+            types=[self._type(text.source[e.start : e.end], e.replacement) for e in edits],
+            words=words,
+            word_edits=word_edits,
+            word_types=[
+                self._type(" ".join(words[e.start : e.end]), e.replacement) for e in word_edits
+            ],
+            nbest=nbest,
+        )
 
-    def _type(self, source: str, edit: Edit) -> str:
-        sides = source[edit.start : edit.end], edit.replacement
-        old, new = ([token.text for token in tokenize(side)] for side in sides)
-        return error_type(old, new, self._guards.morphology)
+    def _type(self, old: str, new: str) -> str:
+        old_words, new_words = ([token.text for token in tokenize(side)] for side in (old, new))
+        return error_type(old_words, new_words, self._guards.morphology)
 
     def _nbest(self, text: _Text, lists: list[list[Hypothesis]], count: int) -> list[Alternative]:
         """The best combinations of the chunks' hypotheses, without the threshold."""

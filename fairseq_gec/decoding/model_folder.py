@@ -54,6 +54,7 @@ def read(folder: Path) -> tuple[list[Any], list[dict[str, Any]], Lexicon, dict[s
         if config["format_version"] > FORMAT_VERSION:
             raise InputError(f"{folder} was written by a newer release of fairseq-gec.")
         vocabulary = Vocabulary.from_files(folder / DICTIONARY_FILE, folder / SUBWORDS_FILE)
+        vocabulary.encode("")  # fails now if the subword model is damaged
         lexicon = Lexicon(vocabulary, vocabulary, Language(**config["language"]))
         models = [build_model(architecture, lexicon) for architecture in config["architectures"]]
         for number, model in enumerate(models, 1):

@@ -42,7 +42,7 @@ class Search:
     def nbest(self, sources: Sequence[list[int]], count: int) -> list[list[Hypothesis]]:
         """Each source's hypotheses, best first: `count` or more, if so many differ."""
         beam = max(self._config.beam, count)
-        options = GenerationConfig(beam=beam, nbest=count, max_len_a=2, max_len_b=20)
+        options = GenerationConfig(beam=beam, nbest=count, min_len=0, max_len_a=2, max_len_b=20)
         generator = self._task.build_generator(self._models, options)
         found: dict[int, list[Hypothesis]] = {}
         with autocast(self._config.precision, self._models[0]):

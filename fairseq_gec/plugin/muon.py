@@ -62,7 +62,7 @@ class MuonWithAdamW(torch.optim.AdamW):
         super().__init__(groups, lr=cfg.lr[0], betas=(0.9, 0.98), fused=True)
 
     @torch.no_grad()
-    def step(self, closure: Any = None) -> None:
+    def step(self, closure: Any = None) -> Any:
         group = self.param_groups[1]
         by_shape = defaultdict(list)
         for weight in group["params"]:
@@ -81,7 +81,7 @@ class MuonWithAdamW(torch.optim.AdamW):
             for (weight, _), update in zip(pairs, updates, strict=True):
                 weight.mul_(1 - group["lr"] * group["weight_decay"])
                 weight.add_(update, alpha=-group["lr"] * _ADAM_UPDATE_SIZE * columns**0.5)
-        super().step(closure)
+        return super().step(closure)
 
 
 @register_optimizer("muon", dataclass=MuonConfig)

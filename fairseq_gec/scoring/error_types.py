@@ -55,7 +55,8 @@ def _grammatical_type(old: list[str], new: list[str], morphology: Morphology) ->
     changes = [_changes(a, b) for a in readings[0] for b in readings[1] if a.lemma == b.lemma]
     if not changes:
         return None
-    return next(iter(min(changes, key=len)), "spelling")
+    fewest = min(changes, key=len)
+    return fewest[0] if fewest else "spelling"
 
 
 def _changes(old: Reading, new: Reading) -> list[str]:

@@ -21,11 +21,14 @@ def place_edits(
     text: str, tokens: Sequence[Token], edits: Iterable[Edit], tokenized: bool = False
 ) -> Iterator[Edit]:
     """`tokens` are one sentence of `text`, and `edits` count in them."""
+    quotes = position = 0  # straight quotes in the corrected sentence, up to this token
     for edit in _merge_touching(tokens, edits):
+        quotes += sum(token.text == '"' for token in tokens[position : edit.start])
         if _keeps_spacing(tokens, edit):
-            yield edit._replace(start=tokens[edit.start].start, end=tokens[edit.start].end)
-            continue
-        placed = _respace(text, tokens, edit, tokenized)
+            placed = edit._replace(start=tokens[edit.start].start, end=tokens[edit.start].end)
+        else:
+            placed = _respace(text, tokens, edit, tokenized, inside_quotes=quotes % 2 == 1)
+        quotes, position = quotes + edit.replacement.count('"'), edit.end
         if text[placed.start : placed.end] != placed.replacement:
             yield placed
 
@@ -56,7 +59,9 @@ def _merge_touching(tokens: Sequence[Token], edits: Iterable[Edit]) -> list[Edit
     return merged
 
 
-def _respace(text: str, tokens: Sequence[Token], edit: Edit, tokenized: bool) -> Edit:
+def _respace(
+    text: str, tokens: Sequence[Token], edit: Edit, tokenized: bool, inside_quotes: bool
+) -> Edit:
     """Rewrite all that lies between the tokens on either side of the edit."""
     has_left, has_right = edit.start > 0, edit.end < len(tokens)
     start = tokens[edit.start - 1].end if has_left else tokens[0].start
@@ -65,7 +70,6 @@ def _respace(text: str, tokens: Sequence[Token], edit: Edit, tokenized: bool) ->
     first_gap, last_gap = old[: len(old) - len(old.lstrip())], old[len(old.rstrip()) :]
 
     words = edit.replacement.split()
-    inside_quotes = text.count('"', tokens[0].start, start) % 2 == 1
     parts = [("", _glue_in_text(text, tokens[edit.start - 1]))] if has_left else []
     for word in words:
         closes = inside_quotes or not has_right or is_punctuation(tokens[edit.end].text)

@@ -1,7 +1,11 @@
 """The tokenisers of conf/tokenizer. Each turns a text into sentences of tokens with offsets."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
 
 from fairseq_gec.errors import InputError, import_extra
 from fairseq_gec.text.sentences import split_sentences
@@ -69,18 +73,11 @@ def _inside_word(text: str, position: int) -> bool:
 class StanzaTokenizer(Tokenizer):
     def __init__(self, config: TokenizerConfig, code: str, abbreviations: Collection[str]) -> None:
         super().__init__(config, code, abbreviations)
-        stanza = import_extra("stanza", "stanza")
-        local = {
-            "tokenize_model_path": config.model,
-            "download_method": None,
-            "allow_unknown_language": True,
-            "resources_filepath": None,
-        }
+        stanza = import_extra("stanza", "aspell")
+        load = partial(stanza.Pipeline, code, processors="tokenize", verbose=False)
         try:
-            self._pipeline = stanza.Pipeline(
-                code, processors="tokenize", verbose=False, **(local if config.model else {})
-            )
-        except OSError as error:
+            self._pipeline = _load_stanza_file(load, config.model) if config.model else load()
+        except (OSError, ValueError) as error:
             raise InputError(
                 f"Cannot load Stanza's tokeniser {config.model or code!r} "
                 f"({type(error).__name__}): set tokenizer.model=FILE or tokenizer=lossless."
@@ -98,6 +95,16 @@ class StanzaTokenizer(Tokenizer):
             ]
             for text, document in zip(texts, self._pipeline.bulk_process(texts), strict=True)
         ]
+
+
+def _load_stanza_file(load: Callable[..., Any], model: str) -> Any:
+    Path(model).stat()  # Stanza's own report of a missing file crashes
+    # Stanza reads an index of its downloads even when it needs none of them.
+    with TemporaryDirectory() as folder:
+        Path(folder, "resources.json").write_text("{}")
+        return load(
+            dir=folder, tokenize_model_path=model, download_method=None, allow_unknown_language=True
+        )
 
 
 _TOKENIZERS = {"lossless": Tokenizer, "moses": MosesTokenizer, "stanza": StanzaTokenizer}

@@ -33,7 +33,8 @@ class MinedNoise:
             return None
 
         def corrupt(words: list[str], rng: Random) -> list[str]:
-            words, noisy, i = [*words, _END], [], 0
+            noisy: list[str] = []
+            words, i = [*words, _END], 0
             while i < len(words):
                 noisy += draw((), rng) or ()
                 longest = self.max_tokens if words[i] in first_words else 1

@@ -1,0 +1,6 @@
+#!/usr/bin/env bash
+# Sets up what is missing, then runs the tests. Arguments go to pytest.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+scripts/setup.sh aspell,dev
+exec .venv/bin/python -m pytest "$@"

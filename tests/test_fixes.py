@@ -1,0 +1,142 @@
+"""fairseq's traps. Each test fails without its fix."""
+
+import argparse
+import shutil
+
+import pytest
+import torch
+from commands import PLUGIN, ROOT, TEXT_SIZES, logged, run, train
+from fairseq import checkpoint_utils, tasks, utils
+from fairseq.data import data_utils
+from fairseq.dataclass.configs import GenerationConfig
+from fairseq.file_io import PathManager
+from hydra.core.config_store import ConfigStore
+
+import fairseq_gec.plugin  # noqa: F401
+from fairseq_gec import InputError
+from fairseq_gec.decoding.ensemble import Ensemble
+from fairseq_gec.decoding.settings import correct_config
+from fairseq_gec.plugin.architectures import build_model
+from fairseq_gec.plugin.task import GecTask
+
+
+@pytest.mark.parametrize("count", [0, 1, 5, 13, 16, 29])
+def test_no_sentence_is_dropped_from_the_last_batch(count):
+    batches = data_utils.batch_by_size(
+        range(count), lambda _: 1, max_sentences=16, required_batch_size_multiple=8
+    )
+    assert [i for batch in batches for i in batch] == list(range(count))
+
+
+def test_training_and_validation_see_every_sentence(text_training):
+    log = text_training[1]
+    updates_in_epoch = logged(log, "train_num_updates")[0]
+    assert round(logged(log, "train_bsz")[0] * updates_in_epoch) == pytest.approx(1501, abs=1)
+    assert logged(log, "valid_bsz")[0] == 14.5  # 24 and 5
+
+
+def test_checkpoints_load_under_weights_only(text_checkpoint):
+    state = torch.load(text_checkpoint, weights_only=True)
+    assert isinstance(state["cfg"]["model"], argparse.Namespace)
+
+
+def test_a_kill_during_a_copy_leaves_the_old_checkpoint(tmp_path, monkeypatch):
+    def killed(source, target):
+        target = tmp_path / target
+        target.write_text("ha")
+        raise KeyboardInterrupt
+
+    (tmp_path / "last.pt").write_text("whole")
+    monkeypatch.setattr(shutil, "copyfile", killed)
+    with pytest.raises(KeyboardInterrupt):
+        PathManager.copy("new.pt", str(tmp_path / "last.pt"), overwrite=True)
+    assert (tmp_path / "last.pt").read_text() == "whole"
+
+
+def test_two_cpu_processes_train_and_resume(plain_data, tmp_path):
+    launch = ["--nnodes=1", "--nproc-per-node=2", "--rdzv-backend=c10d", "--local-addr=127.0.0.1"]
+    launch += ["--rdzv-endpoint=127.0.0.1:0", "-m", "fairseq_cli.train", plain_data, *PLUGIN]
+    options = f"--arch gec_transformer_small {TEXT_SIZES} --optimizer adam --max-tokens 200"
+    for updates in (2, 4):
+        rest = [*options.split(), "--num-workers=0", f"--save-dir={tmp_path}"]
+        result = run("torchrun", *launch, *rest, f"--max-update={updates}")
+    log = result.stdout + result.stderr
+    assert "training on 2 devices" in log and "@ 2 updates)" in log and "@ 4 updates" in log
+
+
+def test_bf16_is_autocast_and_not_tpu_mode(toy_shard, tmp_path):
+    options = "--arch gec_edits_tiny --optimizer muon --max-tokens 300 --max-update 2"
+    options += " --max-valid-steps 0 --source-word-dropout 0.1 --label-smoothing 0.1"
+    half = train(toy_shard, options, "--bf16", save_dir=tmp_path / "half")
+    full = train(toy_shard, options, "--precision fp32", save_dir=tmp_path / "full")
+    assert "computing in bf16" in half
+    losses = [logged(log, "train_loss")[0] for log in (half, full)]
+    assert losses[0] != losses[1] and losses[0] == pytest.approx(losses[1], rel=0.05)
+    weights = torch.load(tmp_path / "half/checkpoint_last.pt")["model"]
+    assert {weight.dtype for weight in weights.values()} == {torch.float32}
+
+
+@pytest.mark.parametrize(
+    "imports",
+    [
+        "import fairseq, fairseq_gec",
+        "import fairseq_gec; from fairseq_gec import Corrector; import fairseq",
+    ],
+)
+def test_either_import_order_registers_the_task(imports, tmp_path):
+    (tmp_path / "fairseq_gec").symlink_to(ROOT / "fairseq_gec")  # the same package, by another path
+    code = (
+        f"{imports}; import argparse;"
+        f"fairseq.utils.import_user_module(argparse.Namespace(user_dir='{tmp_path}/fairseq_gec'));"
+        "print('gec' in fairseq.tasks.TASK_REGISTRY)"
+    )
+    assert run("python", "-c", code).stdout.strip() == "True"
+
+
+def test_fairseq_is_imported_only_where_a_model_runs_and_then_quietly():
+    code = (
+        "import sys, logging, fairseq_gec.cli.correct, fairseq_gec.cli.run;"
+        "print('fairseq' in sys.modules or 'torch' in sys.modules);"
+        "fairseq_gec.Corrector.load(); print(logging.root.level, logging.root.handlers)"
+    )
+    result = run("python", "-c", code)
+    assert (result.stdout, result.stderr) == ("False\n30 []\n", "")
+
+
+def test_our_configs_do_not_collide_with_those_that_fairseq_stores():
+    assert correct_config({}, ["tokenizer=moses"]).tokenizer.name == "moses"
+    assert "moses.yaml" in ConfigStore.instance().list("tokenizer")
+
+
+def test_one_models_sizes_do_not_leak_into_the_next(text_checkpoint):
+    lexicon = Ensemble.load([text_checkpoint]).lexicon
+    model = build_model({"arch": "gec_transformer_small"}, lexicon)
+    assert (len(model.encoder.layers), model.encoder.embed_tokens.embedding_dim) == (3, 256)
+
+
+def test_a_checkpoint_needs_no_data_folder(toy_checkpoints, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(toy_checkpoints[0], "moved.pt")
+    assert fairseq_gec.Corrector.load("moved.pt").correct("Київ - місто.").edits
+
+
+def test_mixed_forms_are_refused(toy_checkpoints):
+    edits = Ensemble.load(toy_checkpoints[:1])
+    models = [*edits.models, build_model({"arch": "gec_transformer_small"}, edits.lexicon)]
+    with pytest.raises(InputError, match="mixes"):
+        GecTask.from_lexicon(edits.lexicon).build_generator(models, GenerationConfig())
+
+
+def test_generation_refuses_a_checkpoint_of_other_data(plain_data, toy_checkpoints):
+    task = tasks.setup_task(argparse.Namespace(task="gec", data=str(plain_data)))
+    with pytest.raises(InputError, match="Checkpoint 1 .* other dictionaries"):
+        checkpoint_utils.load_model_ensemble(utils.split_paths(str(toy_checkpoints[0])), task=task)
+
+
+def test_output_is_not_cut_at_200_pieces(text_checkpoint):
+    ensemble = Ensemble.load([text_checkpoint])
+    task = GecTask.from_lexicon(ensemble.lexicon)
+    generator = task.build_generator(ensemble.models, GenerationConfig(beam=1, min_len=300))
+    source = torch.tensor([[4] * 300 + [2]])
+    sample = {"net_input": {"src_tokens": source, "src_lengths": torch.tensor([301])}}
+    assert len(task.inference_step(generator, ensemble.models, sample)[0][0]["tokens"]) > 300

@@ -1,0 +1,29 @@
+import pytest
+
+from fairseq_gec import InputError
+from fairseq_gec.text.tokenizers import TokenizerConfig, build_tokenizer
+
+TEXT = "Ми купили м'ясо, хліб і молоко. Вони пішли додому!"
+SENTENCES = ["Ми купили м'ясо , хліб і молоко .", "Вони пішли додому !"]
+
+
+@pytest.mark.parametrize("name", ["lossless", "moses", "stanza"])
+def test_sentences_of_tokens_with_offsets(name, stanza_model):
+    tokenizer = build_tokenizer(TokenizerConfig(name, str(stanza_model)), "uk", [])
+    sentences, blank = tokenizer.sentences([TEXT, " "])
+    assert [" ".join(token.text for token in each) for each in sentences] == SENTENCES
+    assert all(TEXT[t.start : t.end] == t.text for each in sentences for t in each)
+    assert blank == []
+
+
+def test_moses_normalises_punctuation_and_does_not_escape():
+    moses = build_tokenizer(TokenizerConfig("moses"), "uk", [])
+    assert moses.normalize("„так“ …") == '"так" ...'
+    assert [token.text for token in moses.tokens('"за\u0301мок" & [1]')] == (
+        ['"', "за́мок", '"', "&", "[", "1", "]"]
+    )
+
+
+def test_missing_stanza_model_is_named():
+    with pytest.raises(InputError, match="absent.pt"):
+        build_tokenizer(TokenizerConfig("stanza", "absent.pt"), "uk", [])
