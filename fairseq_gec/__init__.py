@@ -9,9 +9,16 @@ from fairseq_gec.text.edits import Edit
 
 if TYPE_CHECKING:
     from fairseq_gec.decoding.corrector import Correction, Corrector
+    from fairseq_gec.scoring.scorer import Score, Scorer
 
 __version__ = "0.1.0"
-__all__ = ["Correction", "Corrector", "Edit", "InputError"]
+__all__ = ["Correction", "Corrector", "Edit", "InputError", "Score", "Scorer"]
+_SLOW_TO_IMPORT = {
+    "Correction": "decoding.corrector",
+    "Corrector": "decoding.corrector",
+    "Score": "scoring.scorer",
+    "Scorer": "scoring.scorer",
+}
 
 # `--user-dir` imports this package to register the plugin. Others should not wait for fairseq.
 if "fairseq" in sys.modules:
@@ -19,6 +26,6 @@ if "fairseq" in sys.modules:
 
 
 def __getattr__(name: str) -> Any:
-    if name in ("Correction", "Corrector"):
-        return getattr(importlib.import_module("fairseq_gec.decoding.corrector"), name)
+    if name in _SLOW_TO_IMPORT:
+        return getattr(importlib.import_module(f"fairseq_gec.{_SLOW_TO_IMPORT[name]}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

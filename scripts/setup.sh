@@ -25,7 +25,7 @@ if [ "$("$python" -c 'import sys; print(sys.base_prefix)')" = /usr ]; then
     packages+=("python$version-venv" "python$version-dev")
 fi
 if [[ $extras == *aspell* ]]; then
-    packages+=(aspell aspell-uk libaspell-dev)
+    packages+=(aspell aspell-uk aspell-ru libaspell-dev)
 fi
 missing=()
 for package in "${packages[@]}"; do

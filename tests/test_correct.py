@@ -8,9 +8,8 @@ import pytest
 import torch
 from commands import ROOT, run
 
-from fairseq_gec import Corrector
+from fairseq_gec import Corrector, Scorer
 from fairseq_gec.decoding.ensemble import BUNDLED
-from fairseq_gec.scoring.errant import score
 from fairseq_gec.text.m2 import read_m2
 
 WRONG, RIGHT = "Я знаю що він прийде.", "Я знаю, що він прийде."
@@ -34,7 +33,7 @@ def test_the_bundled_model_is_small_and_reaches_its_score(uk, shared):
     assert sum(path.stat().st_size for path in (BUNDLED / "uk").iterdir()) < 15e6
     gold = read_m2(shared / "unlp/gec-only/valid.m2")
     corrections = uk.correct([" ".join(each.words) for each in gold], tokenized=True)
-    assert score(gold, [each.corrected.split() for each in corrections]).f05 > 0.65
+    assert Scorer(gold).score([each.corrected for each in corrections]).f05 > 0.65
     assert not any(each.edits for each in corrections if each.source.startswith("# 0"))
 
 

@@ -12,9 +12,8 @@ import pytest
 import torch
 from commands import TOY_RECIPE, command_line
 
-from fairseq_gec import Corrector
+from fairseq_gec import Corrector, Scorer
 from fairseq_gec.recipes.recipe import load_recipe
-from fairseq_gec.scoring.errant import score
 from fairseq_gec.text.m2 import read_m2
 
 
@@ -39,6 +38,8 @@ def test_the_report_has_each_seed_their_mean_and_the_ensemble(toy_run):
     assert list(scores) == ["seed 1", "seed 2", "mean", "ensemble"]
     assert scores["mean"]["f05"] == pytest.approx(mean(scores[f"seed {n}"]["f05"] for n in (1, 2)))
     assert f"{100 * scores['ensemble']['f05']:.2f}" in (toy_run / "report.md").read_text()
+    page = (toy_run / "report.html").read_text(encoding="utf-8")
+    assert all(part in page for part in ("Training loss", "Validation F0.5", "edit threshold"))
 
 
 def test_the_model_folder_alone_gives_the_reported_score(toy_run, tmp_path):
@@ -46,9 +47,7 @@ def test_the_model_folder_alone_gives_the_reported_score(toy_run, tmp_path):
     corrector = Corrector.load(shutil.copytree(toy_run / "model", tmp_path / "moved"))
     gold = read_m2(next(toy_run.glob("stages/evaluation-*/held-out.m2")))
     corrections = corrector.correct([" ".join(each.words) for each in gold], tokenized=True)
-    assert (
-        score(gold, [each.corrected.split() for each in corrections]).f05 == reported["f05"] > 0.1
-    )
+    assert Scorer(gold).score([each.corrected for each in corrections]).f05 == reported["f05"] > 0.1
     assert corrector.config.decode.threshold == reported["threshold"]
 
 

@@ -41,6 +41,19 @@ def _parser() -> argparse.ArgumentParser:
     correct.add_argument("--encoding", default="utf-8", help="of the input (default: utf-8)")
     correct.add_argument("-o", "--output", metavar="OUT", help="default: standard output")
 
+    score = commands.add_parser("score", help="score corrections against a gold M2 file")
+    score.add_argument("hypotheses", nargs="+", metavar="HYPOTHESIS", help="tokenised output")
+    score.add_argument("--gold", required=True, metavar="GOLD.m2")
+    score.add_argument("--metric", choices=("errant", "m2"), default="errant")
+    score.add_argument("--detection", action="store_true", help="match ERRANT's spans alone")
+    score.add_argument(
+        "--spacy-model", metavar="NAME", help="en_core_web_sm gives errant_compare's exact counts"
+    )
+    score.add_argument("--types", action="store_true", help="by type, operation and gold tag too")
+    score.add_argument("--language", metavar="L", help="of the types (default: by the alphabet)")
+    score.add_argument("--json", action="store_true", help="print JSON, not tables")
+    score.add_argument("--html", metavar="OUT", help="also write a report to look at")
+
     run = commands.add_parser("run", help="train and score models", epilog=_OVERRIDES_HELP)
     run.add_argument("recipe", metavar="RECIPE", help="demo, uk_laptop, uk_paper or a .yaml file")
     return parser
@@ -54,7 +67,9 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
         args.file, overrides = None, [file, *overrides]
     args.overrides = []
     for argument in overrides:
-        if _OVERRIDE.fullmatch(argument):
+        if args.command == "score" and not argument.startswith("-"):
+            args.hypotheses.append(argument)
+        elif _OVERRIDE.fullmatch(argument):
             args.overrides.append(argument)
         elif getattr(args, "file", "") is None and not argument.startswith("-"):
             args.file = argument

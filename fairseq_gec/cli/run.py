@@ -15,4 +15,4 @@ def main(args: argparse.Namespace) -> None:
         print(*pipeline.commands(), sep="\n")
     else:
         print(*pipeline.run(), sep="\n")
-        say(f"The model is in {pipeline.output / 'model'}.")
+        say(f"The model folder and the reports are in {pipeline.output}.")

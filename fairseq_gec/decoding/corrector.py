@@ -14,11 +14,11 @@ from fairseq_gec.decoding.hypothesis import Hypothesis
 from fairseq_gec.decoding.search import Search
 from fairseq_gec.decoding.settings import MAX_BEAM, CorrectConfig, correct_config
 from fairseq_gec.errors import InputError
-from fairseq_gec.scoring.error_types import error_type
+from fairseq_gec.scoring.error_types import ErrorTypes
 from fairseq_gec.text.edits import Edit, apply_to_text
 from fairseq_gec.text.spacing import place_edits
 from fairseq_gec.text.tokenizers import build_tokenizer
-from fairseq_gec.text.tokens import Token, split_on_spaces, tokenize
+from fairseq_gec.text.tokens import Token, split_on_spaces
 
 _CHUNK_PIECES = 160  # few training sentences are longer, and models are unsure past their lengths
 
@@ -48,9 +48,10 @@ class Corrector:
         language = ensemble.lexicon.language
         self.config = config
         self._tokenizer = build_tokenizer(config.tokenizer, language.code, language.abbreviations)
-        self._guards = Guards(language, config.decode)
+        self._types = ErrorTypes(language)
+        guards = Guards(language, config.decode)
         positions = min(min(model.max_positions()) for model in ensemble.models)
-        self._chunker = Chunker(ensemble.lexicon, self._guards, min(_CHUNK_PIECES, positions // 2))
+        self._chunker = Chunker(ensemble.lexicon, guards, min(_CHUNK_PIECES, positions // 2))
         self._search = Search(ensemble, config.decode)
 
     @classmethod
@@ -132,18 +133,12 @@ class Corrector:
             source=text.source,
             corrected=apply_to_text(text.source, edits),
             edits=edits,
-            types=[self._type(text.source[e.start : e.end], e.replacement) for e in edits],
+            types=[self._types.of(text.source[e.start : e.end], e.replacement) for e in edits],
             words=words,
             word_edits=word_edits,
-            word_types=[
-                self._type(" ".join(words[e.start : e.end]), e.replacement) for e in word_edits
-            ],
+            word_types=[self._types.of_edit(words, edit) for edit in word_edits],
             nbest=nbest,
         )
-
-    def _type(self, old: str, new: str) -> str:
-        old_words, new_words = ([token.text for token in tokenize(side)] for side in (old, new))
-        return error_type(old_words, new_words, self._guards.morphology)
 
     def _nbest(self, text: _Text, lists: list[list[Hypothesis]], count: int) -> list[Alternative]:
         """The best combinations of the chunks' hypotheses, without the threshold."""

@@ -21,7 +21,7 @@ class Guards:
         self._language = language
         self._config = config
         self._lookalikes = str.maketrans(language.lookalikes)
-        self.morphology = load_morphology(language.morphology) if language.morphology else None
+        self._morphology = load_morphology(language.morphology) if language.morphology else None
 
     def read(self, token: str) -> str:
         """The word that the model is shown for a token."""
@@ -59,9 +59,9 @@ class Guards:
         return not self._config.known_words_only or all(map(self._is_known, invented))
 
     def _is_known(self, word: str) -> bool:
-        if self.morphology is None or self.morphology.knows(word):
+        if self._morphology is None or self._morphology.knows(word):
             return True
-        return "-" in word and all(map(self.morphology.knows, word.split("-")))
+        return "-" in word and all(map(self._morphology.knows, word.split("-")))
 
 
 def with_users_apostrophe(replacement: str, *contexts: str) -> str:

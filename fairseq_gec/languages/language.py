@@ -1,5 +1,7 @@
 """The facts of one language. conf/language has a file for each."""
 
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -22,6 +24,7 @@ class Language:
     morphology: str | None = None  # the name of the pymorphy3 dictionary
     grammemes: list[str] = field(default_factory=list)  # those that are word features
     abbreviations: list[str] = field(default_factory=list)  # a full stop after these goes on
+    euphony: list[str] = field(default_factory=list)  # words that alternate by sound, as "у в"
     lookalikes: dict[str, str] = field(default_factory=dict)  # foreign letter: our letter
 
     @classmethod
@@ -35,6 +38,19 @@ class Language:
                     raise InputError(f"{path} does not describe a language: {error}.") from error
         known = ", ".join(sorted(path.stem for path in _KNOWN_LANGUAGES.glob("*.yaml")))
         raise InputError(f"Unknown language {name!r}: give {known} or a YAML file.")
+
+    @classmethod
+    def guess(cls, words: Iterable[str]) -> "Language":
+        """The known language that spells the most words, if it spells half of them."""
+        counts = Counter(word for word in words if word.isalpha())
+
+        def spelt(language: Language) -> int:
+            return sum(count for word, count in counts.items() if language.is_own_word(word))
+
+        best = max(
+            (cls.load(path.stem) for path in sorted(_KNOWN_LANGUAGES.glob("*.yaml"))), key=spelt
+        )
+        return best if 2 * spelt(best) > counts.total() else cls()
 
     def has_own_letter(self, word: str) -> bool:
         if not self.alphabet:

@@ -8,7 +8,8 @@ from fairseq_gec.decoding.drafting import decode_by_drafting
 from fairseq_gec.languages.lexicon import Lexicon
 from fairseq_gec.plugin.batches import unpad
 from fairseq_gec.scoring.counts import Counts
-from fairseq_gec.scoring.errant import count_pair
+from fairseq_gec.scoring.errant import annotate, judge
+from fairseq_gec.scoring.judgement import total
 from fairseq_gec.text.script import run_script
 
 # An untrained model departs from the draft at every step. After this many passes it copies.
@@ -18,12 +19,13 @@ _MAX_PASSES = 24
 def count_edits(model: Any, lexicon: Lexicon, sample: dict[str, Any]) -> dict[str, int]:
     sources = unpad(sample["net_input"]["src_tokens"])
     hypotheses = decode_by_drafting([model], lexicon, sources, _MAX_PASSES)
-    counts = Counts()
+    gold, outputs = [], []
     for source, hypothesis, target in zip(
         map(lexicon.as_target, sources), hypotheses, unpad(sample["target"]), strict=True
     ):
-        output = run_script(source, hypothesis.script)
-        counts += count_pair(*map(lexicon.target.decode, (source, output, target)))
+        gold.append(annotate(lexicon.target.decode(source), [lexicon.target.decode(target)]))
+        outputs.append(lexicon.target.decode(run_script(source, hypothesis.script)))
+    counts = total(judge(gold, outputs))
     return {"_tp": counts.tp, "_fp": counts.fp, "_fn": counts.fn}
 
 

@@ -14,12 +14,13 @@ from omegaconf import OmegaConf
 from fairseq_gec.decoding.model_folder import CONFIG_FILE
 from fairseq_gec.errors import InputError
 from fairseq_gec.recipes.data_stages import DataStages
-from fairseq_gec.recipes.evaluation import evaluate
+from fairseq_gec.recipes.evaluation import PAGE, evaluate
 from fairseq_gec.recipes.inputs import Inputs, read_inputs
 from fairseq_gec.recipes.recipe import Recipe
 from fairseq_gec.recipes.report import markdown, with_means
 from fairseq_gec.recipes.stages import Plan, Stage
 from fairseq_gec.recipes.training import Training
+from fairseq_gec.recipes.training_log import training_charts
 from fairseq_gec.text.files import write_lines
 
 
@@ -69,7 +70,12 @@ class Pipeline:
 
     def _evaluate(self, folder: Path) -> dict[str, Any]:
         checkpoints = list(self._checkpoints.values())
-        return evaluate(self.recipe, checkpoints, self._inputs().evaluation_sets, folder)
+        folders = {
+            f"seed {seed}": [stage.folder for each, stage in self._trainings if each.seed == seed]
+            for seed in self.recipe.seeds
+        }
+        sets = self._inputs().evaluation_sets
+        return evaluate(self.recipe, checkpoints, sets, training_charts(folders), folder)
 
     def commands(self) -> list[str]:
         """Each fairseq command, after the `cd` that its paths need."""
@@ -108,4 +114,5 @@ class Pipeline:
             shutil.copyfile(path, model / path.name)
         write_lines(self.output / "report.json", [json.dumps(report, indent=2)])
         write_lines(self.output / "report.md", lines)
+        shutil.copyfile(self._evaluation.folder / PAGE, self.output / PAGE)
         return lines

@@ -29,8 +29,6 @@ def markdown(report: dict[str, Any], recipe: Recipe) -> Iterator[str]:
         "unlp-valid": f"UNLP valid, {recipe.gold.ua_gec} (gold edits made by alignment)",
     }
     yield f"# {recipe.model['arch']}, {report['parameters']:,} parameters a model"
-    yield ""
-    yield "ERRANT span-based correction, without spaCy's English model."
     for name, systems in report["scores"].items():
         yield from ("", f"## {titles[name]}", "")
         yield "| system   |      P |      R |   F0.5 | threshold |"
@@ -38,3 +36,4 @@ def markdown(report: dict[str, Any], recipe: Recipe) -> Iterator[str]:
         for system, row in systems.items():
             cells = " | ".join(f"{100 * row[measure]:6.2f}" for measure in _MEASURES)
             yield f"| {system:8} | {cells} | {row.get('threshold', ''):9} |"
+        yield from ("", f"`{systems[ENSEMBLE]['signature']}`")

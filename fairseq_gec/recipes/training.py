@@ -1,13 +1,12 @@
-"""One `fairseq-train` run: its command, and its progress."""
+"""One `fairseq-train` run."""
 
 import contextlib
 import io
-import json
 import math
 import os
 import subprocess
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -16,11 +15,10 @@ import torch
 
 from fairseq_gec.errors import InputError
 from fairseq_gec.preprocess.shards import shard_name
-from fairseq_gec.recipes.progress import progress
 from fairseq_gec.recipes.recipe import Phase, Recipe
+from fairseq_gec.recipes.training_log import LOG_FILE, follow
 
 _PLUGIN = Path(__file__).parents[1]
-_LOG = "train.log"
 
 
 def count_gpus(recipe: Recipe) -> int:
@@ -116,46 +114,9 @@ class Training:
             errors="replace",
         ) as process:
             try:
-                last_line = self._follow(process.stdout or (), folder / _LOG, later_updates)
+                last_line = follow(process.stdout or (), folder, self.phase.updates, later_updates)
             except BaseException:
                 process.kill()
                 raise
         if process.returncode:
-            raise InputError(f"fairseq-train failed ({last_line}); see {folder / _LOG}.")
-
-    def _follow(self, lines: Iterable[str], log_path: Path, later_updates: int) -> str:
-        line, shown = "", {}
-        with (
-            log_path.open("a", buffering=1, encoding="utf-8") as log,
-            contextlib.ExitStack() as bars,
-        ):
-            bar = None
-            for line in lines:
-                log.write(line)
-                stats = _statistics(line)
-                if "valid_f05" in stats:
-                    shown["F0.5"] = stats["valid_f05"]
-                if "num_updates" not in stats:
-                    continue
-                done = int(stats["num_updates"])
-                if bar is None:
-                    new_bar = progress(
-                        None, "updates", self.phase.updates, initial=done, smoothing=0
-                    )
-                    bar = bars.enter_context(new_bar)
-                shown["loss"] = stats["loss"]
-                if later_updates and bar.n > bar.initial:
-                    pace = bar.format_dict["elapsed"] / (done - bar.initial)
-                    left = self.phase.updates - done + later_updates
-                    shown["all training left"] = bar.format_interval(pace * left)
-                bar.set_postfix(shown, refresh=False)
-                bar.update(done - bar.n)
-        return line.strip()
-
-
-def _statistics(line: str) -> dict[str, Any]:
-    _, found, rest = line.partition('{"epoch"')
-    try:
-        return dict(json.loads(found + rest))
-    except ValueError:
-        return {}
+            raise InputError(f"fairseq-train failed ({last_line}); see {folder / LOG_FILE}.")

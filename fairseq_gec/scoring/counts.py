@@ -1,6 +1,6 @@
 """True, false and missed edits, and the measures made from them."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
@@ -28,4 +28,4 @@ class Counts:
         )
 
     def to_dict(self) -> dict[str, float]:
-        return {**asdict(self), "precision": self.precision, "recall": self.recall, "f05": self.f05}
+        return {key: getattr(self, key) for key in ("tp", "fp", "fn", "precision", "recall", "f05")}

@@ -1,94 +1,100 @@
-"""ERRANT's span-based correction score, with its own alignment and merging rules."""
+"""ERRANT's span-based scores (Bryant et al. 2017), with its own alignment and merging rules."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from errant.alignment import Alignment
 from errant.en.merger import get_rule_edits
-from spacy.parts_of_speech import PROPN, PUNCT
 
 from fairseq_gec.scoring.counts import Counts
+from fairseq_gec.scoring.judgement import Judgement
+from fairseq_gec.scoring.tagging import BUILT_IN, TaggedWord, Tagger
 from fairseq_gec.text.edits import Edit
 from fairseq_gec.text.m2 import AnnotatedSentence, Annotation
-from fairseq_gec.text.tokens import is_punctuation
+
+Words = Sequence[str]
 
 
-class _Token(NamedTuple):
-    """What ERRANT reads of a spaCy token."""
+class _Span(list[TaggedWord]):
+    """What ERRANT reads of a spaCy span."""
 
-    text: str
-    orth: str
-    lower: str
-    lower_: str
-    lemma: str
-    pos: int
-    tag_: str = ""
-
-
-class _Span(list[_Token]):
     def __getitem__(self, index: Any) -> Any:
         item = super().__getitem__(index)
         return _Span(item) if isinstance(index, slice) else item
 
     @property
     def text(self) -> str:
-        return " ".join(token.text for token in self)
+        return " ".join(word.text for word in self)
 
 
-@lru_cache(100_000)
-def _token(word: str) -> _Token:
-    # spaCy's English tagger, which the shared task ran, calls most Cyrillic words proper nouns.
-    lower = word.lower()
-    return _Token(word, word, lower, lower, word, PUNCT if is_punctuation(word) else PROPN)
-
-
-def extract_edits(source: Sequence[str], corrected: Sequence[str]) -> list[Edit]:
-    return list(_extract_edits(tuple(source), tuple(corrected)))
+def extract_edits(source: Words, corrected: Words, tagger: Tagger = BUILT_IN) -> list[Edit]:
+    if source == corrected:
+        return []
+    return list(_extract_edits(tuple(source), tuple(corrected), tagger))
 
 
 @lru_cache(20_000)
-def _extract_edits(source: tuple[str, ...], corrected: tuple[str, ...]) -> list[Edit]:
+def _extract_edits(
+    source: tuple[str, ...], corrected: tuple[str, ...], tagger: Tagger
+) -> list[Edit]:
+    head, tail = _untouched_ends(source, corrected)
+    old, new = (_Span(tagger.tag(each)[head : len(each) - tail]) for each in (source, corrected))
+    return [
+        Edit(head + edit.o_start, head + edit.o_end, edit.c_str)
+        for edit in get_rule_edits(Alignment(old, new))
+    ]
+
+
+def _untouched_ends(source: Words, corrected: Words) -> tuple[int, int]:
+    """How many words at either end the alignment, which takes quadratic time, can do without."""
+    shortest = min(len(source), len(corrected))
     # ERRANT traces its alignment back from the end, where a common tail always matches.
-    while source and corrected and source[-1] == corrected[-1]:
-        source, corrected = source[:-1], corrected[:-1]
-    alignment = Alignment(_Span(map(_token, source)), _Span(map(_token, corrected)))
-    return [Edit(edit.o_start, edit.o_end, edit.c_str) for edit in get_rule_edits(alignment)]
+    tail = next((i for i in range(shortest) if source[~i] != corrected[~i]), shortest)
+    head = next((i for i in range(shortest - tail) if source[i] != corrected[i]), shortest - tail)
+    # A word of the common head that recurs in the middle might be aligned there.
+    middle = {w.lower() for each in (source, corrected) for w in each[head : len(each) - tail]}
+    return next((i for i in range(head) if source[i].lower() in middle), head), tail
 
 
-def annotate(source: Sequence[str], references: Iterable[Sequence[str]]) -> AnnotatedSentence:
-    """Gold edits for parallel text, tagged Missing, Unnecessary or Replacement."""
+def annotate(source: Words, references: Iterable[Words]) -> AnnotatedSentence:
+    """Gold edits for parallel text, tagged by their operation."""
     annotators = {
-        annotator: [
-            Annotation(edit, "M" if edit.start == edit.end else "R" if edit.replacement else "U")
-            for edit in extract_edits(source, reference)
-        ]
+        annotator: [Annotation(edit, edit.operation) for edit in extract_edits(source, reference)]
         for annotator, reference in enumerate(references)
     }
     return AnnotatedSentence(list(source), annotators)
 
 
-def compare(proposed: Iterable[Edit], gold: Iterable[Edit]) -> Counts:
-    """As in `errant_compare`, an edit that the gold lists twice counts twice."""
-    ours, theirs = (Counter(edit[:3] for edit in edits) for edits in (proposed, gold))
-    tp = sum(theirs[edit] for edit in ours)
-    fp = sum(count for edit, count in ours.items() if edit not in theirs)
-    return Counts(tp, fp, theirs.total() - tp)
-
-
-def count_pair(source: Sequence[str], hypothesis: Sequence[str], target: Sequence[str]) -> Counts:
-    return compare(extract_edits(source, hypothesis), extract_edits(source, target))
-
-
-def score(gold: Sequence[AnnotatedSentence], hypotheses: Sequence[Sequence[str]]) -> Counts:
+def judge(
+    gold: Sequence[AnnotatedSentence],
+    hypotheses: Sequence[Words],
+    detection: bool = False,
+    tagger: Tagger = BUILT_IN,
+) -> list[Judgement]:
     """Each sentence is compared with the annotator who gives the best running F0.5."""
-    total = Counts()
+    judgements, so_far = [], Counts()
+
+    def rank(judgement: Judgement) -> tuple[float, ...]:
+        counts = so_far + judgement.counts
+        return round(counts.f05, 4), counts.tp, -counts.fp, -counts.fn
+
     for sentence, hypothesis in zip(gold, hypotheses, strict=True):
-        proposed = extract_edits(sentence.words, hypothesis)
-        candidates = [
-            total + compare(proposed, (edit for edit, tag in annotations if tag != "UNK"))
-            for annotations in list(sentence.annotators.values()) or [[]]
-        ]
-        total = max(candidates, key=lambda c: (round(c.f05, 4), c.tp, -c.fp, -c.fn))
-    return total
+        proposed = extract_edits(sentence.words, hypothesis, tagger)
+        annotators = list(sentence.annotators.values()) or [[]]
+        judgements.append(max((_compare(proposed, a, detection) for a in annotators), key=rank))
+        so_far += judgements[-1].counts
+    return judgements
+
+
+def _compare(proposed: list[Edit], gold: list[Annotation], detection: bool) -> Judgement:
+    """As in `errant_compare`, an edit that the gold lists twice counts twice."""
+    if not detection:  # UNK marks an error that was left uncorrected
+        gold = [annotation for annotation in gold if annotation.tag != "UNK"]
+    key = slice(2 if detection else 3)
+    ours, theirs = {edit[key] for edit in proposed}, {each.edit[key] for each in gold}
+    return Judgement(
+        true=[each for each in gold if each.edit[key] in ours],
+        false=[edit for edit in proposed if edit[key] not in theirs],
+        missed=[each for each in gold if each.edit[key] not in ours],
+    )

@@ -12,6 +12,10 @@ class Edit(NamedTuple):
     replacement: str
     confidence: float = 1.0
 
+    @property
+    def operation(self) -> str:
+        return "insert" if self.start == self.end else "replace" if self.replacement else "delete"
+
 
 def apply_to_text(text: str, edits: Iterable[Edit]) -> str:
     """Apply ordered, disjoint edits. All that they do not touch comes back as it was."""

@@ -29,12 +29,16 @@ class AnnotatedSentence:
     def _corrected(self, annotations: list[Annotation]) -> list[str]:
         edits: list[Edit] = []
         for edit, tag in sorted(annotations, key=lambda annotation: annotation.edit[:2]):
-            correction = edit.replacement.split("||")[0]  # the first of several alternatives
-            edit = edit._replace(replacement="" if correction == "-NONE-" else correction)
+            edit = edit._replace(replacement=corrections(edit)[0])
             repeats = edits and (edit.start < edits[-1].end or edit == edits[-1])
             if tag != "UNK" and not repeats:
                 edits.append(edit)
         return apply_to_words(self.words, edits)
+
+
+def corrections(edit: Edit) -> list[str]:
+    """A gold edit may list alternatives, and may write a deletion as -NONE-."""
+    return ["" if each == "-NONE-" else each.strip() for each in edit.replacement.split("||")]
 
 
 def read_m2(path: Path) -> list[AnnotatedSentence]:
