@@ -77,6 +77,7 @@ def test_each_edit_has_the_product_of_its_own_steps():
     ("old", "new", "allowed"),
     [
         ("шо", "що", True),
+        ("не має", "немає", True),
         ("", ",", True),
         ("шо", "щощо", False),
         ("東京", "", False),
@@ -92,3 +93,18 @@ def test_guards(old, new, allowed):
     guards = Guards(Language.load("uk"), correct_config({}, []).decode)
     words = ["Ось", *old.split(), "тут"]
     assert guards.allows(words, Edit(1, len(words) - 1, new)) == allowed
+
+
+@pytest.mark.parametrize(
+    ("token", "mended"),
+    [
+        ("Нехочу", "Не хочу"),
+        ("м’яcо", "м’ясо"),
+        *(
+            (token, None)
+            for token in ("ненавиджу", "немає", "небудь", "невеликий", "cop", "ITшник")
+        ),
+    ],
+)
+def test_dictionary_repairs(token, mended):
+    assert Guards(Language.load("uk"), correct_config({}, []).decode).repair(token) == mended

@@ -10,12 +10,12 @@ import torch
 from commands import PLUGIN, ROOT, logged, printed, run, train
 
 import fairseq_gec.plugin  # noqa: F401  (before fairseq, as a user's program would)
+from fairseq_gec.decoding.batches import pad, source_batch
 from fairseq_gec.decoding.ensemble import Ensemble
 from fairseq_gec.languages.language import Language
 from fairseq_gec.languages.lexicon import Lexicon
 from fairseq_gec.languages.word_features import WordFeatures
 from fairseq_gec.plugin.architectures import build_model
-from fairseq_gec.plugin.batches import pad, source_batch
 from fairseq_gec.plugin.criterion import EditWeightedCrossEntropy
 from fairseq_gec.plugin.precision import choose_precision
 from fairseq_gec.plugin.task import GecConfig, GecTask

@@ -113,7 +113,7 @@ def test_the_paper_recipe_keeps_the_papers_settings(cli):
     assert (recipe.subwords.size, recipe.gold.held_out) == (32000, 0)
     assert not recipe.evaluation.tune_threshold
     decode = {"beam": 5, "threshold": 0, "known_words_only": False, "max_edit_words": None}
-    assert recipe.decode.stored() == decode
+    assert recipe.decode.stored() == decode | {"dictionary_repairs": False}
     corpora = [
         (p.corpus.text, p.corpus.noised_gold, p.corpus.gold) for p in recipe.phases().values()
     ]

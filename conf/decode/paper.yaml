@@ -5,4 +5,5 @@ defaults:
 beam: 5
 threshold: 0.0
 known_words_only: false
+dictionary_repairs: false
 max_edit_words: null

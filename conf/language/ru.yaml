@@ -11,6 +11,7 @@ grammemes: [
   Dist, Slng, Infr, Arch, Erro,
 ]
 abbreviations: [акад, англ, г, гг, им, напр, о, обл, п, проф, рис, с, св, см, ср, ст, т, табл, ул]
+negation: не
 euphony: [о об обо, в во, с со, к ко]
 lookalikes: {
   a: а, c: с, e: е, o: о, p: р, x: х, "y": у,

@@ -11,7 +11,7 @@ from fairseq_gec.languages.lexicon import Lexicon
 from fairseq_gec.text.alignment import word_edits
 from fairseq_gec.text.edits import Edit
 from fairseq_gec.text.sentences import split_chunks
-from fairseq_gec.text.tokens import Token, plain
+from fairseq_gec.text.tokens import Token
 from fairseq_gec.text.vocabulary import UNK
 
 
@@ -31,6 +31,7 @@ class Chunker:
         self._guards = guards
         self._max_pieces = max_pieces
         self._read = lru_cache(100_000)(self._word_and_pieces)
+        self._repair = lru_cache(100_000)(guards.repair)
 
     def _word_and_pieces(self, token: str) -> tuple[str, list[int]]:
         word = self._guards.read(token)
@@ -58,10 +59,9 @@ class Chunker:
             for part in self._word_by_word(chunk, edit)
         ]
         edited = {i for edit in edits for i in range(edit.start, edit.end)}
-        for i, (token, word) in enumerate(zip(chunk.tokens, chunk.words, strict=True)):
-            is_mixed = word != token.text and self._guards.without_lookalikes(plain(token.text))
-            if is_mixed and i not in edited:
-                edits.append(Edit(i, i + 1, with_users_apostrophe(word, token.text)))
+        for i, token in enumerate(chunk.tokens):
+            if i not in edited and (mended := self._repair(token.text)):
+                edits.append(Edit(i, i + 1, mended))
         return [
             edit._replace(start=edit.start + chunk.offset, end=edit.end + chunk.offset)
             for edit in sorted(edits, key=lambda edit: edit[:2])

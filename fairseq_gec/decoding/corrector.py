@@ -86,7 +86,8 @@ class Corrector:
         prepared = self._prepare(list(texts), tokenized)
         sources = [chunk.pieces for text in prepared for _, chunk in text.chunks]
         best = iter(self._search.best(sources))
-        lists = iter(self._search.nbest(sources, nbest) if nbest else ())
+        # The guards make some hypotheses alike, so more are found than were asked for.
+        lists = iter(self._search.nbest(sources, 2 * nbest) if nbest else ())
         return [
             self._correction(
                 text,

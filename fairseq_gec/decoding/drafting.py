@@ -13,9 +13,9 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from fairseq_gec.decoding.batches import pad, source_batch
 from fairseq_gec.decoding.hypothesis import Hypothesis
 from fairseq_gec.languages.lexicon import Lexicon
-from fairseq_gec.plugin.batches import pad, source_batch
 from fairseq_gec.text.script import KEEP
 from fairseq_gec.text.vocabulary import EOS, PAD
 

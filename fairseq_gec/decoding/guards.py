@@ -6,7 +6,7 @@ import regex
 
 from fairseq_gec.decoding.settings import DecodeConfig
 from fairseq_gec.languages.language import Language
-from fairseq_gec.languages.morphology import load_morphology
+from fairseq_gec.languages.spelling import Speller
 from fairseq_gec.text.edits import Edit
 from fairseq_gec.text.tokens import plain
 
@@ -20,20 +20,20 @@ class Guards:
     def __init__(self, language: Language, config: DecodeConfig) -> None:
         self._language = language
         self._config = config
-        self._lookalikes = str.maketrans(language.lookalikes)
-        self._morphology = load_morphology(language.morphology) if language.morphology else None
+        self._speller = Speller(language)
 
     def read(self, token: str) -> str:
         """The word that the model is shown for a token."""
         word = "_".join((plain(token) or token).split())[:LONGEST_WORD] or "_"
-        return self.without_lookalikes(word) or word
+        return self._speller.without_lookalikes(word)
 
-    def without_lookalikes(self, word: str) -> str | None:
-        """The word that was meant by one with Latin letters among Cyrillic ones, if it is such."""
-        mended = word.translate(self._lookalikes)
-        if mended == word or not self._language.has_own_letter(word):
+    def repair(self, token: str) -> str | None:
+        """What the dictionary makes of a token that the model left alone, if it finds it wrong."""
+        if not self._config.dictionary_repairs:
             return None
-        return mended if self._language.is_own_word(mended) and self._is_known(mended) else None
+        word = plain(token)
+        mended = self._speller.with_negation_apart(self._speller.without_lookalikes(word))
+        return with_users_apostrophe(mended, token) if mended != word else None
 
     def is_editable(self, word: str) -> bool:
         """Numbers, addresses, code, emoji and foreign words are neither changed nor invented."""
@@ -56,12 +56,7 @@ class Guards:
         invented = (
             w for w in new if w.lower() not in lower_old and self._language.has_own_letter(w)
         )
-        return not self._config.known_words_only or all(map(self._is_known, invented))
-
-    def _is_known(self, word: str) -> bool:
-        if self._morphology is None or self._morphology.knows(word):
-            return True
-        return "-" in word and all(map(self._morphology.knows, word.split("-")))
+        return not self._config.known_words_only or all(map(self._speller.knows, invented))
 
 
 def with_users_apostrophe(replacement: str, *contexts: str) -> str:

@@ -6,12 +6,12 @@ from typing import Any
 import torch
 from fairseq.dataclass.configs import GenerationConfig
 
+from fairseq_gec.decoding.batches import source_batch
 from fairseq_gec.decoding.drafting import decode_by_drafting
 from fairseq_gec.decoding.ensemble import Ensemble
 from fairseq_gec.decoding.hypothesis import Hypothesis
 from fairseq_gec.decoding.settings import DecodeConfig
 from fairseq_gec.errors import InputError
-from fairseq_gec.plugin.batches import source_batch
 from fairseq_gec.plugin.precision import autocast
 from fairseq_gec.plugin.task import GecTask
 

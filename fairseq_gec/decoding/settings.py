@@ -9,7 +9,13 @@ from fairseq_gec.errors import InputError
 from fairseq_gec.text.tokenizers import TokenizerConfig
 
 MAX_BEAM = 100
-_STORED_WITH_MODEL = ("beam", "threshold", "known_words_only", "max_edit_words")
+_STORED_WITH_MODEL = (
+    "beam",
+    "threshold",
+    "known_words_only",
+    "dictionary_repairs",
+    "max_edit_words",
+)
 
 
 @dataclass
@@ -17,6 +23,7 @@ class DecodeConfig:
     beam: int
     threshold: float
     known_words_only: bool
+    dictionary_repairs: bool
     max_edit_words: int | None
     batch_pieces: int
     precision: str

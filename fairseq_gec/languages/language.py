@@ -24,6 +24,8 @@ class Language:
     morphology: str | None = None  # the name of the pymorphy3 dictionary
     grammemes: list[str] = field(default_factory=list)  # those that are word features
     abbreviations: list[str] = field(default_factory=list)  # a full stop after these goes on
+    more_words: list[str] = field(default_factory=list)  # common ones that pymorphy3 lacks
+    negation: str | None = None  # a particle that is written apart from verbs
     euphony: list[str] = field(default_factory=list)  # words that alternate by sound, as "у в"
     lookalikes: dict[str, str] = field(default_factory=dict)  # foreign letter: our letter
 

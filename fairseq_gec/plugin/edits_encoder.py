@@ -9,9 +9,9 @@ import torch.nn.functional as F
 from fairseq.models import FairseqEncoder
 from torch import Tensor, nn
 
+from fairseq_gec.decoding.batches import pad, unpad
 from fairseq_gec.languages.lexicon import Lexicon
 from fairseq_gec.languages.word_features import WordFeatures
-from fairseq_gec.plugin.batches import pad, unpad
 from fairseq_gec.plugin.edits_config import EditsConfig
 from fairseq_gec.plugin.layers import EncoderLayer, rotations
 from fairseq_gec.text.vocabulary import PAD

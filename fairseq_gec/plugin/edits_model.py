@@ -6,9 +6,9 @@ from typing import Any
 from fairseq.models import FairseqEncoderDecoderModel, register_model
 from torch import Tensor
 
+from fairseq_gec.decoding.batches import pad, unpad
 from fairseq_gec.errors import InputError
 from fairseq_gec.languages.lexicon import Lexicon
-from fairseq_gec.plugin.batches import pad, unpad
 from fairseq_gec.plugin.edits_config import SIZES, EditsConfig, option
 from fairseq_gec.plugin.edits_decoder import EditsDecoder
 from fairseq_gec.plugin.edits_encoder import EditsEncoder

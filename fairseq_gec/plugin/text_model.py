@@ -7,8 +7,8 @@ from fairseq.models import register_model, register_model_architecture
 from fairseq.models.transformer import TransformerModel, transformer_vaswani_wmt_en_de_big
 from torch import Tensor
 
+from fairseq_gec.decoding.batches import pad, unpad
 from fairseq_gec.languages.lexicon import Lexicon
-from fairseq_gec.plugin.batches import pad, unpad
 from fairseq_gec.text.alignment import differences
 
 

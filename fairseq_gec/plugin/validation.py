@@ -4,11 +4,10 @@ from typing import Any
 
 from fairseq.logging import metrics
 
+from fairseq_gec.decoding.batches import unpad
 from fairseq_gec.decoding.drafting import decode_by_drafting
 from fairseq_gec.languages.lexicon import Lexicon
-from fairseq_gec.plugin.batches import unpad
 from fairseq_gec.scoring.counts import Counts
-from fairseq_gec.scoring.errant import annotate, judge
 from fairseq_gec.scoring.judgement import total
 from fairseq_gec.text.script import run_script
 
@@ -17,6 +16,8 @@ _MAX_PASSES = 24
 
 
 def count_edits(model: Any, lexicon: Lexicon, sample: dict[str, Any]) -> dict[str, int]:
+    from fairseq_gec.scoring.errant import annotate, judge  # decoding should not wait for spaCy
+
     sources = unpad(sample["net_input"]["src_tokens"])
     hypotheses = decode_by_drafting([model], lexicon, sources, _MAX_PASSES)
     gold, outputs = [], []
