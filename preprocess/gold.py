@@ -6,16 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-import regex
-
 from fairseq_gec.errors import InputError
+from fairseq_gec.preprocess.tsv import read_tsv
 from fairseq_gec.text.files import read_lines
 from fairseq_gec.text.m2 import read_m2
 from fairseq_gec.text.tokenizers import Tokenizer
-
-_SOURCE_HEADERS = {"source", "src", "original", "orig", "input", "incorrect", "noisy"}
-_TARGET_HEADERS = {"target", "tgt", "trg", "corrected", "correction", "cor", "output", "correct"}
-_SPREADSHEET_CELL = regex.compile(r'"((?:[^"]|"")*""(?:[^"]|"")*)"')
 
 
 @dataclass
@@ -56,7 +51,7 @@ def read_gold_files(config: GoldConfig, tokenizer: Tokenizer) -> list[GoldSenten
             if (source := " ".join(sentence.words))
         ]
     files = config.files()
-    pairs = list(_read_tsv(*files) if config.path else _read_parallel(*files))
+    pairs = list(read_tsv(*files) if config.path else _read_parallel(*files))
     if not pairs:
         raise InputError(f"{files[0]} holds no sentences.")
     texts = [text for pair in pairs for text in pair]
@@ -67,36 +62,6 @@ def read_gold_files(config: GoldConfig, tokenizer: Tokenizer) -> list[GoldSenten
         ]
     texts = [" ".join(text.split()) for text in texts]
     return [GoldSentence(s, s, [t]) for s, t in zip(texts[::2], texts[1::2], strict=True)]
-
-
-def _read_tsv(path: Path) -> Iterator[tuple[str, str]]:
-    rows = [
-        (number, [_unquoted(cell.strip()) for cell in line.rstrip().split("\t")])
-        for number, line in enumerate(read_lines(path), 1)
-        if line.strip()
-    ]
-    columns = slice(None)
-    for i, (_, cells) in enumerate(rows[:5]):  # a title may stand above the header
-        names = [cell.lower() for cell in cells]
-        if len(names) == 2 and _SOURCE_HEADERS & {*names} and _TARGET_HEADERS & {*names}:
-            rows, columns = (
-                rows[i + 1 :],
-                slice(None, None, 1 if names[0] in _SOURCE_HEADERS else -1),
-            )
-            break
-    for number, cells in rows:
-        if len(cells) != 2 or not all(cells):
-            raise InputError(
-                f"{path}, line {number} is not a source and a target separated by one tab."
-            )
-        source, target = cells[columns]
-        yield source, target
-
-
-def _unquoted(cell: str) -> str:
-    """Spreadsheets quote a cell that holds quotes, and double those."""
-    match = _SPREADSHEET_CELL.fullmatch(cell)
-    return match[1].replace('""', '"') if match else cell
 
 
 def _read_parallel(source_path: Path, target_path: Path) -> Iterator[tuple[str, str]]:

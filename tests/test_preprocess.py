@@ -135,6 +135,7 @@ def test_binarized_files_equal_those_of_fairseq_preprocess(toy_shard, tmp_path):
         'Знаю що "так"\tЗнаю, що "так"\n',
         '\ufeffЗнаю що "так"\tЗнаю, що "так"\t\r\n\r\n\t\r\n',
         'My pairs\nSource\tTarget\nЗнаю що "так"\tЗнаю, що "так"',
+        '"id"\t"src"\t"tgt"\n"1"\t"Знаю що ""так"""\t"Знаю, що ""так"""\n',
         'corrected\toriginal\n"Знаю, що ""так"""\t"Знаю що ""так"""\n',
     ],
 )

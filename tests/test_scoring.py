@@ -4,6 +4,7 @@ import importlib.util
 import json
 import random
 import re
+import unicodedata
 
 import pytest
 import spacy
@@ -84,7 +85,7 @@ def test_correction_detection_and_maxmatch(score):
 
 def test_files_as_people_save_them(score):
     saved = {"gold": "\ufeff" + GOLD.replace("\n\n", "\n \n\n").replace("\n", "\r\n")}
-    saved["output"] = [*(f"{line} \r" for line in OUTPUT), "", ""]
+    saved["output"] = [*(f"{unicodedata.normalize('NFD', line)} \r" for line in OUTPUT), "", ""]
     assert score("--json", **saved).out == score("--json").out
 
 

@@ -16,6 +16,7 @@ from fairseq_gec.scoring.counts import Counts
 from fairseq_gec.scoring.judgement import Judgement, total
 from fairseq_gec.scoring.systems import System, check_against, read_system
 from fairseq_gec.text.m2 import AnnotatedSentence, format_m2, read_m2
+from fairseq_gec.text.tokens import composed
 
 THRESHOLDS = [step / 20 for step in range(20)]
 MAX_WORDS = 1000  # in a sentence; both metrics take time and memory in its square
@@ -122,7 +123,7 @@ class Scorer:
         return {t: total(self._judgements(system.name, system.at_threshold(t))) for t in THRESHOLDS}
 
     def _judgements(self, name: str, hypotheses: Sequence[str]) -> list[Judgement]:
-        split = [hypothesis.split() for hypothesis in hypotheses]
+        split = [hypothesis.split() for hypothesis in composed(hypotheses)]
         for number, (sentence, words) in enumerate(zip(self.gold, split, strict=True), 1):
             if max(len(words), len(sentence.words)) > MAX_WORDS and words != sentence.words:
                 raise InputError(

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from fairseq_gec.errors import InputError
 from fairseq_gec.text.edits import Edit, apply_to_words
 from fairseq_gec.text.files import read_lines
+from fairseq_gec.text.tokens import composed
 
 _NO_EDIT = Edit(-1, -1, "-NONE-")
 
@@ -43,7 +44,7 @@ def corrections(edit: Edit) -> list[str]:
 
 def read_m2(path: Path) -> list[AnnotatedSentence]:
     sentences: list[AnnotatedSentence] = []
-    for number, line in enumerate(read_lines(path), 1):
+    for number, line in enumerate(composed(list(read_lines(path))), 1):
         kind, *rest = line.split(maxsplit=1) or [""]
         try:
             if kind == "S":
