@@ -18,7 +18,7 @@ def test_sentences_of_tokens_with_offsets(name, stanza_model):
 
 def test_moses_normalises_punctuation_and_does_not_escape():
     moses = build_tokenizer(TokenizerConfig("moses"), "uk", [])
-    assert moses.normalize("„так“ …") == '"так" ...'
+    assert moses.normalize("„так“ — ні …") == '"так" — ні ...'
     assert [token.text for token in moses.tokens('"за\u0301мок" & [1]')] == (
         ['"', "за́мок", '"', "&", "[", "1", "]"]
     )

@@ -75,6 +75,8 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
             args.file = argument
         else:
             parser.error(f"unrecognized argument: {argument}")
+    if getattr(args, "file", None) == "-":
+        args.file = None
     return args
 
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from fairseq_gec.text.tokens import Token, is_punctuation
+from fairseq_gec.text.tokens import Token, has_line_break, is_punctuation
 
 _CLOSERS = ('"', "»", "”", ")", "]")
+_MOST_CLOSERS = 3  # between a full stop and the next sentence
 
 
 def split_sentences(
@@ -13,7 +14,7 @@ def split_sentences(
     start = 0
     for i in range(1, len(tokens)):
         gap = text[tokens[i - 1].end : tokens[i].start]
-        if "\n" in gap or (gap and _ends_before(tokens, i, abbreviations)):
+        if has_line_break(gap) or (gap and _ends_before(tokens, i, abbreviations)):
             yield list(tokens[start:i])
             start = i
     if tokens:
@@ -22,7 +23,7 @@ def split_sentences(
 
 def _ends_before(tokens: Sequence[Token], i: int, abbreviations: Collection[str]) -> bool:
     stop = i - 1
-    while stop > 0 and tokens[stop].text in _CLOSERS:
+    while stop > max(0, i - 1 - _MOST_CLOSERS) and tokens[stop].text in _CLOSERS:
         stop -= 1
     if stop == 0 or tokens[stop].text[-1] not in ".!?…":
         return False

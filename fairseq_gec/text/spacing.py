@@ -5,7 +5,7 @@ from os.path import commonprefix
 from typing import NamedTuple
 
 from fairseq_gec.text.edits import Edit
-from fairseq_gec.text.tokens import Token, is_punctuation
+from fairseq_gec.text.tokens import Token, has_line_break, is_punctuation
 
 _QUOTES = '"«»“”„'
 
@@ -83,7 +83,7 @@ def _respace(
             is_first, is_last = has_left and i == 1, has_right and i == len(parts) - 1
             new += (first_gap if is_first else "") or (last_gap if is_last else "") or " "
         new += parts[i][0]
-    if "\n" in old and "\n" not in new:  # a line break is never a model's to remove
+    if has_line_break(old) and not has_line_break(new):  # never a model's to remove
         return Edit(start, start, "", edit.confidence)
 
     head = len(commonprefix([first_gap, new]))

@@ -43,6 +43,9 @@ class MosesTokenizer(Tokenizer):
         sacremoses = import_extra("sacremoses", "aspell")
         self._moses = sacremoses.MosesTokenizer(code)
         self._normalizer = sacremoses.MosesPunctNormalizer(code)
+        # Moses turns dashes into hyphens, which would put the commonest error into clean text.
+        rules = self._normalizer.substitutions
+        self._normalizer.substitutions = [rule for rule in rules if rule[0] not in ("–", "—")]
 
     def normalize(self, text: str) -> str:
         return str(self._normalizer.normalize(text))

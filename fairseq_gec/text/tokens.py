@@ -55,5 +55,9 @@ def composed(lines: Sequence[str]) -> Sequence[str]:
     return lines
 
 
+def has_line_break(text: str) -> bool:
+    return "".join(text.splitlines()) != text
+
+
 def is_punctuation(word: str) -> bool:
     return all(unicodedata.category(character)[0] == "P" for character in word)
