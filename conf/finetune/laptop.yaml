@@ -6,7 +6,7 @@ corpus:
   gold: 2.5
   max_pieces: 250
   seed: 2
-updates: 1050
+updates: 900
 tokens_per_update: 3000
 checkpoint_every: 150
 keep: best
@@ -18,7 +18,7 @@ options:
   optimizer: muon
   weight_decay: 0.05
   clip_norm: 1.0
-  lr: 0.0008
+  lr: 0.0012
   lr_scheduler: polynomial_decay
   warmup_updates: 20
   total_num_update: ${..updates}

@@ -21,4 +21,4 @@ options:            # of fairseq-train
   lr_scheduler: polynomial_decay
   warmup_updates: 50
   total_num_update: ${..updates}
-  end_learning_rate: ${finetune.options.lr}
+  end_learning_rate: 0.0008

@@ -14,7 +14,7 @@ pretrain:
   corpus: {shards: 2, noised_gold: 1.0, gold: 0.2}
   updates: 300
   tokens_per_update: 2000
-  options: {lr: 0.005}
+  options: {lr: 0.005, end_learning_rate: 0.002}
 finetune:
   corpus: {shards: 1, noised_gold: 0.1, gold: 1.0}
   updates: 200

@@ -15,5 +15,7 @@ text:
     plug: 0.35
     eltec: 0.3
     javascript_info: 0  # its licence is revocable
+finetune:
+  options: {dropout: 0.1}
 evaluation:
   unlp_valid: true

@@ -28,7 +28,7 @@ _WORDS_PER_JOB = 2000
 class DataStages:
     def __init__(self, plan: Plan, recipe: Recipe, inputs: Callable[[], Inputs]) -> None:
         self._plan, self._recipe, self._inputs = plan, recipe, inputs
-        self._cores = recipe.cores or len(os.sched_getaffinity(0))
+        self._cores = recipe.cores or os.cpu_count() or 1
         language, text, gold = recipe.language, recipe.text, recipe.gold
         tokenizer = [recipe.tokenizer.name, recipe.tokenizer.model and Path(recipe.tokenizer.model)]
 
