@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 import torch
 from commands import PLUGIN, ROOT, logged, printed, run, train
+from fairseq.criterions.label_smoothed_cross_entropy import LabelSmoothedCrossEntropyCriterion
 
 import fairseq_gec.plugin  # noqa: F401  (before fairseq, as a user's program would)
 from fairseq_gec.decoding.batches import pad, source_batch
@@ -163,6 +164,24 @@ def test_edit_weight_multiplies_the_loss_of_edits_alone(arch):
         of_edits = loss(target, 1) - loss(target, 0)
         assert of_edits > 0
         assert loss(target, 3) == pytest.approx(loss(target, 1) + 2 * of_edits, rel=1e-4)
+
+
+@pytest.mark.parametrize("precision", ["fp32", "bf16"])
+@pytest.mark.parametrize("arch", ["gec_edits_tiny", "gec_transformer_small"])
+def test_fairseqs_own_criterion_gives_the_same_likelihood(arch, precision):
+    torch.manual_seed(0)
+    lexicon = lexicon_of(20)
+    task, model = GecTask.from_lexicon(lexicon), build_model({"arch": arch}, lexicon)
+    task.precision = precision
+    net_input = source_batch([[5, 6, 7]], CPU) | {"prev_output_tokens": pad([[EOS, 5, 9, 7]], CPU)}
+    sample = {"net_input": net_input, "target": pad([[5, 9, 7, EOS]], CPU), "ntokens": 4}
+    stock = LabelSmoothedCrossEntropyCriterion(task, False, 0.1)
+    loss, _, theirs = task.valid_step(sample, model, stock)
+    _, _, ours = task.valid_step(sample, model, EditWeightedCrossEntropy(task, 0.1, 1))
+    # Ours does not rule impossible steps out while it trains, so the edits form pays a little more.
+    assert loss.isfinite() and ours["nll_loss"] == pytest.approx(float(theirs["nll_loss"]), rel=0.2)
+    stock(model, model.training_sample(sample, lexicon))[0].backward()
+    assert all(weight.grad.isfinite().all() for weight in model.parameters())
 
 
 def test_word_dropout_hides_whole_words():

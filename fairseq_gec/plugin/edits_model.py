@@ -1,5 +1,6 @@
 """The edits form: an encoder-decoder Transformer that writes an edit script."""
 
+import math
 from dataclasses import make_dataclass
 from typing import Any
 
@@ -15,6 +16,8 @@ from fairseq_gec.plugin.edits_encoder import EditsEncoder
 from fairseq_gec.text.script import KEEP, write_script
 from fairseq_gec.text.vocabulary import EOS, PAD
 
+_IMPOSSIBLE = -30.0
+
 
 class EditsModel(FairseqEncoderDecoderModel):
     form = "edits"
@@ -29,6 +32,11 @@ class EditsModel(FairseqEncoderDecoderModel):
             raise InputError("--encoder-embed-dim must be a multiple of twice the number of heads.")
         encoder = EditsEncoder(cfg, task.source_dictionary, task.lexicon)
         return cls(encoder, EditsDecoder(cfg, task.target_dictionary, encoder.pieces))
+
+    def forward(self, *args: Any, **kwargs: Any) -> tuple[Tensor, None]:
+        output, _ = super().forward(*args, **kwargs)
+        # fairseq's label smoothing sums over all steps, the impossible ones too.
+        return output.nan_to_num(nan=math.nan, neginf=_IMPOSSIBLE), None
 
     def training_sample(self, sample: dict[str, Any], lexicon: Lexicon) -> dict[str, Any]:
         """The same sample with scripts as its targets, and `edited` [batch, steps]."""

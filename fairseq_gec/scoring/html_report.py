@@ -38,7 +38,7 @@ def render_report(
         system.name: {
             f"threshold {threshold}: F0.5 {100 * c.f05:.2f}": (100 * c.recall, 100 * c.precision)
             for threshold, c in scorer.curve(system).items()
-            if c.tp + c.fp
+            if c.tp
         }
         for system in systems
     }
