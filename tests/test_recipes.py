@@ -1,7 +1,7 @@
 import json
+import re
 import shlex
 import shutil
-import signal
 import subprocess
 import sys
 import time
@@ -66,11 +66,10 @@ def test_a_killed_run_resumes_to_the_same_corpora_and_weights(cli, toy_run, tmp_
         while not list(tmp_path.glob("stages/pretrain-seed1-*/checkpoint_last.pt")):
             assert first.poll() is None, first.stderr.read()
             time.sleep(0.01)
-        first.send_signal(signal.SIGINT)
-        assert b"Traceback" not in first.communicate()[1] and first.returncode == 130
+        first.kill()
     assert built(cli(*arguments)) == ["pretrain-seed1", "evaluation"]
     [stage] = tmp_path.glob("stages/pretrain-seed1-*")
-    assert "@ 10 updates)" in (stage / "train.log").read_text()
+    assert re.search(r"Loaded checkpoint .* @ 10 updates", (stage / "train.log").read_text())
     for path in tmp_path.glob("stages/pretrain-corpus-*/*/*"):
         assert path.read_bytes() == (toy_run / path.relative_to(tmp_path)).read_bytes()
     folders = stage, toy_run / "stages" / stage.name

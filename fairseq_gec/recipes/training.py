@@ -105,9 +105,10 @@ class Training:
         environment.setdefault("MALLOC_TRIM_THRESHOLD_", str(2**31))
         environment.setdefault("MALLOC_MMAP_THRESHOLD_", str(2**25))
         with subprocess.Popen(
-            [sys.executable, "-m", "fairseq_cli.train", *self.arguments(folder)],
+            [sys.executable, "-m", "fairseq_gec.recipes.tied_train", *self.arguments(folder)],
             cwd=self.recipe.output,
             env=environment,
+            stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             encoding="utf-8",
@@ -115,6 +116,7 @@ class Training:
         ) as process:
             try:
                 last_line = follow(process.stdout or (), folder, self.phase.updates, later_updates)
+                process.wait()  # before its standard input closes
             except BaseException:
                 process.kill()
                 raise
