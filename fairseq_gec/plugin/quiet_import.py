@@ -9,6 +9,7 @@ _HARMLESS_WARNINGS = (
     r"(?s).*is validated against ConfigStore schema",
     r"(?s).*Usage of deprecated keyword in package header",
     r"(?s).*The strict flag in the compose API",
+    r"Support for mismatched key_padding_mask and attn_mask",
     r"hydra\.experimental\.\w+\(\) is no longer experimental",
     r".*`torch\.jit\.script(_method)?` is deprecated",
     r".*'pin_memory' argument is set as true but no accelerator",
