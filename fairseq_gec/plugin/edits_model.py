@@ -35,6 +35,8 @@ class EditsModel(FairseqEncoderDecoderModel):
 
     def forward(self, *args: Any, **kwargs: Any) -> tuple[Tensor, None]:
         output, _ = super().forward(*args, **kwargs)
+        if kwargs.get("features_only"):
+            return output, None
         # fairseq's label smoothing sums over all steps, the impossible ones too.
         return output.nan_to_num(nan=math.nan, neginf=_IMPOSSIBLE), None
 
