@@ -6,6 +6,7 @@ from typing import NamedTuple
 import pymorphy3
 
 from fairseq_gec.errors import InputError
+from fairseq_gec.languages.language import Language
 
 _CACHED_WORDS = 200_000
 
@@ -52,4 +53,8 @@ class Morphology:
         return forms
 
 
-load_morphology = cache(Morphology)
+_load = cache(Morphology)
+
+
+def morphology_of(language: Language) -> Morphology | None:
+    return _load(language.morphology) if language.morphology else None

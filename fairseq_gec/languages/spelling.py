@@ -1,14 +1,14 @@
 """Slips that the dictionary alone can mend, and that are too rare for a small model to learn."""
 
 from fairseq_gec.languages.language import Language
-from fairseq_gec.languages.morphology import load_morphology
+from fairseq_gec.languages.morphology import morphology_of
 
 
 class Speller:
     def __init__(self, language: Language) -> None:
         self._language = language
         self._lookalikes = str.maketrans(language.lookalikes)
-        self._morphology = load_morphology(language.morphology) if language.morphology else None
+        self._morphology = morphology_of(language)
 
     def knows(self, word: str) -> bool:
         """Without a dictionary, every word is known."""

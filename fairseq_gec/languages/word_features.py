@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from fairseq_gec.languages.language import Language
-from fairseq_gec.languages.morphology import load_morphology
+from fairseq_gec.languages.morphology import morphology_of
 from fairseq_gec.text.tokens import plain
 
 _SHAPES = ("capital", "upper", "digit", "punctuation", "foreign", "known", "unknown")
@@ -17,7 +17,7 @@ class WordFeatures:
 
     def __init__(self, language: Language) -> None:
         self._language = language
-        self._morphology = load_morphology(language.morphology) if language.morphology else None
+        self._morphology = morphology_of(language)
         letters = [*language.alphabet, "vowel", "consonant"]
         names = [*_SHAPES, *_JOINS, *language.grammemes]
         names += [f"{place}:{letter}" for place in _LETTER_PLACES for letter in letters]

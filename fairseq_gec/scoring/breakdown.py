@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from fairseq_gec.languages.language import Language
 from fairseq_gec.scoring.counts import Counts
 from fairseq_gec.scoring.error_types import ErrorTypes
 from fairseq_gec.scoring.judgement import Judgement
@@ -30,9 +29,8 @@ class Breakdown:
 
 
 def break_down(
-    gold: Sequence[AnnotatedSentence], judgements: Sequence[Judgement], language: Language
+    gold: Sequence[AnnotatedSentence], judgements: Sequence[Judgement], types: ErrorTypes
 ) -> Breakdown:
-    types = ErrorTypes(language)
     tallies: list[dict[str, Counter[str]]] = [defaultdict(Counter) for _ in range(3)]
     for sentence, (true, false, missed) in zip(gold, judgements, strict=True):
         for outcome, edits in (("tp", true), ("fp", [(e, "") for e in false]), ("fn", missed)):

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import starmap
 from typing import Any
 
 from errant.alignment import Alignment
 from errant.en.merger import get_rule_edits
 
 from fairseq_gec.scoring.counts import Counts
-from fairseq_gec.scoring.judgement import Judgement
+from fairseq_gec.scoring.judgement import Judgement, choose_annotators
 from fairseq_gec.scoring.tagging import BUILT_IN, TaggedWord, Tagger
 from fairseq_gec.text.edits import Edit
 from fairseq_gec.text.m2 import AnnotatedSentence, Annotation
@@ -73,18 +74,17 @@ def judge(
     tagger: Tagger = BUILT_IN,
 ) -> list[Judgement]:
     """Each sentence is compared with the annotator who gives the best running F0.5."""
-    judgements, so_far = [], Counts()
 
-    def rank(judgement: Judgement) -> tuple[float, ...]:
-        counts = so_far + judgement.counts
-        return round(counts.f05, 4), counts.tp, -counts.fp, -counts.fn
-
-    for sentence, hypothesis in zip(gold, hypotheses, strict=True):
+    def candidates(sentence: AnnotatedSentence, hypothesis: Words) -> list[Judgement]:
         proposed = extract_edits(sentence.words, hypothesis, tagger)
         annotators = list(sentence.annotators.values()) or [[]]
-        judgements.append(max((_compare(proposed, a, detection) for a in annotators), key=rank))
-        so_far += judgements[-1].counts
-    return judgements
+        return [_compare(proposed, annotations, detection) for annotations in annotators]
+
+    return choose_annotators(starmap(candidates, zip(gold, hypotheses, strict=True)), _rank)
+
+
+def _rank(counts: Counts) -> tuple[float, ...]:
+    return round(counts.f05, 4), counts.tp, -counts.fp, -counts.fn
 
 
 def _compare(proposed: list[Edit], gold: list[Annotation], detection: bool) -> Judgement:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from rapidfuzz.distance import DamerauLevenshtein
 
 from fairseq_gec.languages.language import Language
-from fairseq_gec.languages.morphology import Morphology, Reading, load_morphology
+from fairseq_gec.languages.morphology import Morphology, Reading, morphology_of
 from fairseq_gec.text.edits import Edit
 from fairseq_gec.text.tokens import is_punctuation, plain, tokenize
 
@@ -30,7 +30,7 @@ class ErrorTypes:
     """Without a morphological dictionary, grammar errors count as spelling or as lexical."""
 
     def __init__(self, language: Language) -> None:
-        self._morphology = load_morphology(language.morphology) if language.morphology else None
+        self._morphology = morphology_of(language)
         self._euphony = [set(group.split()) for group in language.euphony]
         self.of = lru_cache(50_000)(self._of)
 
@@ -96,15 +96,10 @@ def _likeness(old: str, new: str) -> float:
 def _inflection(old: str, new: str, morphology: Morphology) -> str | None:
     pairs = [(a, b) for a in morphology.readings(old) for b in morphology.readings(new)]
     if changes := [_changes(a, b) for a, b in pairs if a.lemma == b.lemma]:
-        fewest = min(changes, key=len)
+        if fewest := min(changes, key=len):
+            return fewest[0]
         # Two forms with the same grammemes are rival endings of one case, or rival spellings.
-        return (
-            fewest[0]
-            if fewest
-            else "case"
-            if old[-1] != new[-1] and _declines(pairs)
-            else "spelling"
-        )
+        return "case" if old[-1] != new[-1] and _declines(pairs) else "spelling"
     # The dictionaries give the two aspects of a verb different lemmas.
     is_aspect_pair = any(
         {a.part_of_speech, b.part_of_speech} <= _VERBS

@@ -45,22 +45,21 @@ def render_report(
     if curves := {name: points for name, points in curves.items() if points}:
         chart = LineChart("Precision and recall by edit threshold", "recall", "precision", curves)
         charts = [chart, *charts]
-    types = ErrorTypes(scorer.language)
     environment = Environment(loader=FileSystemLoader(Path(__file__).parent), autoescape=True)
     return environment.get_template("report.html").render(
         title=title,
         scores=scores,
         breakdowns=[scorer.breakdown(score) for score in scores],
         charts=charts,
-        sentences=[list(islice(_edited(scorer, each, types), MAX_SENTENCES)) for each in scores],
+        sentences=[list(islice(_edited(scorer, each), MAX_SENTENCES)) for each in scores],
         limit=MAX_SENTENCES,
     )
 
 
-def _edited(scorer: Scorer, score: Score, types: ErrorTypes) -> Iterator[tuple[int, list[Mark]]]:
+def _edited(scorer: Scorer, score: Score) -> Iterator[tuple[int, list[Mark]]]:
     for number, (gold, judgement) in enumerate(zip(scorer.gold, score.judgements, strict=True), 1):
         if any(judgement):
-            yield number, list(_marks(gold.words, judgement, types))
+            yield number, list(_marks(gold.words, judgement, scorer.types))
 
 
 def _marks(words: list[str], judgement: Judgement, types: ErrorTypes) -> Iterator[Mark]:

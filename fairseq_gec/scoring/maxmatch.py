@@ -1,9 +1,10 @@
 """MaxMatch, the M2 score (Dahlmeier and Ng 2012)."""
 
 from collections.abc import Sequence
+from itertools import starmap
 
 from fairseq_gec.scoring.counts import Counts
-from fairseq_gec.scoring.judgement import Judgement
+from fairseq_gec.scoring.judgement import Judgement, choose_annotators
 from fairseq_gec.scoring.lattice import Lattice
 from fairseq_gec.text.edits import Edit
 from fairseq_gec.text.m2 import AnnotatedSentence, Annotation, corrections
@@ -13,22 +14,20 @@ def judge(
     gold: Sequence[AnnotatedSentence], hypotheses: Sequence[Sequence[str]]
 ) -> list[Judgement]:
     """Each sentence is compared with the annotator who gives the best running F0.5."""
-    judgements, so_far = [], Counts()
+    return choose_annotators(starmap(_candidates, zip(gold, hypotheses, strict=True)), _rank)
 
-    def rank(judgement: Judgement) -> tuple[float, ...]:
-        counts = so_far + judgement.counts
-        weighted = counts.tp + counts.fp + 0.25 * (counts.tp + counts.fn)
-        return 1.25 * counts.tp / weighted if weighted else 1.0, counts.tp, -weighted
 
-    for sentence, hypothesis in zip(gold, hypotheses, strict=True):
-        lattice = Lattice(sentence.words, hypothesis) if sentence.words != hypothesis else None
-        candidates = [
-            _compare(lattice.best_edits([each.edit for each in edits]) if lattice else [], edits)
-            for _, edits in sorted(sentence.annotators.items()) or [(0, [])]
-        ]
-        judgements.append(max(candidates, key=rank))
-        so_far += judgements[-1].counts
-    return judgements
+def _candidates(sentence: AnnotatedSentence, hypothesis: Sequence[str]) -> list[Judgement]:
+    lattice = Lattice(sentence.words, hypothesis) if sentence.words != hypothesis else None
+    return [
+        _compare(lattice.best_edits([each.edit for each in edits]) if lattice else [], edits)
+        for _, edits in sorted(sentence.annotators.items()) or [(0, [])]
+    ]
+
+
+def _rank(counts: Counts) -> tuple[float, ...]:
+    weighted = counts.tp + counts.fp + 0.25 * (counts.tp + counts.fn)
+    return 1.25 * counts.tp / weighted if weighted else 1.0, counts.tp, -weighted
 
 
 def _compare(proposed: list[Edit], gold: list[Annotation]) -> Judgement:

@@ -13,6 +13,7 @@ from fairseq_gec.languages.language import Language
 from fairseq_gec.scoring import maxmatch, significance
 from fairseq_gec.scoring.breakdown import Breakdown, break_down
 from fairseq_gec.scoring.counts import Counts
+from fairseq_gec.scoring.error_types import ErrorTypes
 from fairseq_gec.scoring.judgement import Judgement, total
 from fairseq_gec.scoring.systems import System, check_against, read_system
 from fairseq_gec.text.m2 import AnnotatedSentence, format_m2, read_m2
@@ -82,6 +83,10 @@ class Scorer:
     def language(self) -> Language:
         return self._language or Language.guess(w for each in self.gold[:2000] for w in each.words)
 
+    @cached_property
+    def types(self) -> ErrorTypes:
+        return ErrorTypes(self.language)
+
     def read(self, output: str | Path | Sequence[str]) -> System:
         """A file, or a list of tokenised sentences, checked against the gold."""
         if isinstance(output, str | Path):
@@ -114,7 +119,7 @@ class Scorer:
         return scores
 
     def breakdown(self, score: Score) -> Breakdown:
-        return break_down(self.gold, score.judgements, self.language)
+        return break_down(self.gold, score.judgements, self.types)
 
     def curve(self, system: System) -> dict[float, Counts]:
         """The counts at each edit threshold, for a system whose edits have confidences."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from random import Random
 
 from fairseq_gec.errors import InputError
-from fairseq_gec.languages.morphology import load_morphology
+from fairseq_gec.languages.morphology import morphology_of
 from fairseq_gec.preprocess.noise import Corrupt, Materials, match_case
 
 
@@ -14,9 +14,9 @@ class MorphologyNoise:
     falloff: float
 
     def prepare(self, materials: Materials) -> Corrupt:
-        if materials.language.morphology is None:
+        morphology = morphology_of(materials.language)
+        if morphology is None:
             raise InputError("Morphological noise needs language.morphology.")
-        morphology = load_morphology(materials.language.morphology)
 
         def inflect(word: str, rng: Random) -> str:
             forms = morphology.other_forms(word.lower())
