@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -17,6 +18,8 @@ from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import MissingMandatoryValue, OmegaConfBaseException
 
 from fairseq_gec.errors import InputError
+from fairseq_gec.languages.language import Language
+from fairseq_gec.text.files import read_lines
 
 CONF = Path(__file__).parent / "conf"
 Schema = TypeVar("Schema")
@@ -66,17 +69,32 @@ def _hydra_to_ourselves() -> Iterator[None]:
         GlobalHydra.instance().hydra = callers
 
 
+def _with_users_file(override: str) -> str:
+    """`language=de.yaml` chooses a file of the user's for a group."""
+    group, _, name = override.partition("=")
+    if not (name.lower().endswith((".yaml", ".yml")) and (CONF / group).is_dir()):
+        return _quoted(override)
+    values = yaml.safe_load("\n".join(read_lines(Path(name))))
+    if not isinstance(values, dict):
+        raise InputError(f"{name} does not hold keys and values.")
+    ConfigStore.instance().store("users_file", values, group)
+    return f"{group}=users_file"
+
+
 def compose_config(name: str, overrides: Sequence[str], folder: Path = CONF) -> DictConfig:
     with (
         config_errors(),
         _hydra_to_ourselves(),
         initialize_config_dir(str(folder.absolute()), version_base="1.3"),
     ):
-        return compose(name, [_quoted(override) for override in overrides])
+        ConfigStore.instance().store("every_key", asdict(Language()), "language_keys", "language")
+        return compose(name, list(map(_with_users_file, overrides)))
 
 
 def validated(schema: type[Schema], values: Any) -> Schema:
     """The dataclass that `values` describe, with their keys and types checked."""
     with config_errors():
+        if isinstance(values, DictConfig):
+            values = OmegaConf.to_container(values, resolve=True)
         merged = OmegaConf.merge(OmegaConf.structured(schema), values)
         return cast(Schema, OmegaConf.to_object(merged))

@@ -1,14 +1,16 @@
 """Gold data: the user's M2, TSV or parallel files, and the slice that is held out."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
 
 from fairseq_gec.errors import InputError
+from fairseq_gec.languages.language import Language
+from fairseq_gec.preprocess import ua_gec
+from fairseq_gec.preprocess.pairs import GoldSentence, Pair
 from fairseq_gec.preprocess.tsv import read_tsv
-from fairseq_gec.text.files import read_lines
+from fairseq_gec.text.files import has_suffix, read_lines
 from fairseq_gec.text.m2 import read_m2
 from fairseq_gec.text.tokenizers import Tokenizer
 
@@ -22,6 +24,7 @@ class GoldConfig:
     tokenized: bool
     sentences: int | None
     held_out: float
+    more: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         if (self.source is None) != (self.target is None) or (self.path and self.source):
@@ -35,36 +38,39 @@ class GoldConfig:
         return [Path(name) for name in (self.path, self.source, self.target) if name]
 
 
-class GoldSentence(NamedTuple):
-    """Tokenised. The sentences of one document are never split between training and held-out."""
+def read_gold(config: GoldConfig, language: Language, tokenizer: Tokenizer) -> list[GoldSentence]:
+    """The user's files, or else UA-GEC for Ukrainian and nothing for other languages."""
+    if config.path:
+        sentences = read_gold_file(Path(config.path), config.tokenized, tokenizer)
+    elif files := config.files():
+        sentences = _tokenized(files[0], _read_parallel(*files), config.tokenized, tokenizer)
+    else:
+        sentences = ua_gec.read_train(config.ua_gec) if language.code == "uk" else []
+    return sentences[: config.sentences]
 
-    document: str
-    source: str
-    references: list[str]
+
+def read_gold_file(path: Path, tokenized: bool, tokenizer: Tokenizer) -> list[GoldSentence]:
+    if not has_suffix(path, ".m2"):
+        return _tokenized(path, read_tsv(path), tokenized, tokenizer)
+    return [
+        GoldSentence(source, source, [" ".join(words) for words in sentence.references()])
+        for sentence in read_m2(path)
+        if (source := " ".join(sentence.words))
+    ]
 
 
-def read_gold_files(config: GoldConfig, tokenizer: Tokenizer) -> list[GoldSentence]:
-    if config.path and ".m2" in Path(config.path.lower()).suffixes:
-        return [
-            GoldSentence(source, source, [" ".join(words) for words in sentence.references()])
-            for sentence in read_m2(Path(config.path))
-            if (source := " ".join(sentence.words))
-        ]
-    files = config.files()
-    pairs = list(read_tsv(*files) if config.path else _read_parallel(*files))
-    if not pairs:
-        raise InputError(f"{files[0]} holds no sentences.")
-    texts = [text for pair in pairs for text in pair]
-    if not config.tokenized:
-        texts = [
-            " ".join(token.text for sentence in sentences for token in sentence)
-            for sentences in tokenizer.sentences(texts)
-        ]
-    texts = [" ".join(text.split()) for text in texts]
+def _tokenized(
+    path: Path, pairs: Iterable[Pair], is_tokenized: bool, tokenizer: Tokenizer
+) -> list[GoldSentence]:
+    texts = [" ".join(text.split()) for pair in pairs for text in pair]
+    if not texts:
+        raise InputError(f"{path} holds no sentences.")
+    if not is_tokenized:
+        texts = list(map(" ".join, tokenizer.spaced(texts)))
     return [GoldSentence(s, s, [t]) for s, t in zip(texts[::2], texts[1::2], strict=True)]
 
 
-def _read_parallel(source_path: Path, target_path: Path) -> Iterator[tuple[str, str]]:
+def _read_parallel(source_path: Path, target_path: Path) -> Iterator[Pair]:
     sources, targets = list(read_lines(source_path)), list(read_lines(target_path))
     for lines in (sources, targets):
         while lines and not lines[-1].strip():

@@ -1,19 +1,30 @@
-"""The files in which stages pass sentence pairs on: tokenised, `source<TAB>target`."""
+"""Tokenised sentence pairs, and the `source<TAB>target` files in which stages pass them on."""
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import NamedTuple
 
-from fairseq_gec.preprocess.gold import GoldSentence
 from fairseq_gec.text.files import read_lines, write_lines
 from fairseq_gec.text.tokens import plain
 
 Pair = tuple[str, str]
 
 
-def write_pairs(path: Path, sentences: Iterable[GoldSentence]) -> None:
+class GoldSentence(NamedTuple):
+    """The sentences of one document are never split between training and held-out."""
+
+    document: str
+    source: str
+    references: list[str]
+
+
+def pairs_of(sentences: Iterable[GoldSentence]) -> list[Pair]:
     """One pair for each reference, in the plain spelling that models read."""
-    lines = (f"{each.source}\t{target}" for each in sentences for target in each.references)
-    write_lines(path, map(plain, lines))
+    return [(plain(each.source), plain(target)) for each in sentences for target in each.references]
+
+
+def write_pairs(path: Path, pairs: Iterable[Pair]) -> None:
+    write_lines(path, map("\t".join, pairs))
 
 
 def read_pairs(path: Path) -> list[Pair]:

@@ -1,111 +1,75 @@
 """Training shards. fairseq takes one an epoch, so each has noise of its own."""
 
+import json
 import shutil
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
-from random import Random
-from typing import TypeVar
 
-import numpy as np
 import yaml
 
 from fairseq_gec.errors import InputError
-from fairseq_gec.languages.language import LANGUAGE_FILE, Language
-from fairseq_gec.preprocess.binarize import SIDES, binarize
-from fairseq_gec.preprocess.confusions import read_confusions
-from fairseq_gec.preprocess.noise import Materials, Noise
-from fairseq_gec.preprocess.pairs import Pair, read_pairs
-from fairseq_gec.text.files import read_lines
+from fairseq_gec.languages.language import LANGUAGE_FILE
+from fairseq_gec.preprocess.binarize import SIDES, Binarizer, Encoded
+from fairseq_gec.preprocess.corpus import Block, Corpus
+from fairseq_gec.preprocess.pairs import read_pairs
+from fairseq_gec.preprocess.workers import map_in_order
 from fairseq_gec.text.vocabulary import SUBWORDS_FILE, Vocabulary
 
-Item = TypeVar("Item")
-
-
-@dataclass
-class CorpusConfig:
-    """`text`, `noised_gold` and `gold` are passes over each, summed over all the shards."""
-
-    shards: int
-    text: float
-    noised_gold: float
-    gold: float
-    max_pieces: int
-    seed: int
-
-    def __post_init__(self) -> None:
-        if self.shards < 1 or min(self.text, self.noised_gold, self.gold) < 0:
-            raise InputError("A corpus needs at least one shard, and no negative number of passes.")
-
-
-@dataclass
-class Ingredients:
-    language: Language
-    noise: Sequence[Noise]
-    text: Path
-    train: Path
-    valid: Path
-    confusions: Path | None
-    subwords: Path
+_COUNTS_FILE = "counts.json"
 
 
 def shard_name(number: int) -> str:
     return f"shard{number:03}"
 
 
-def deal(
-    items: Iterable[Item], size: int, passes: float, corpus: CorpusConfig, shard: int
-) -> Iterator[Item]:
-    """One shard's hand, when `passes` times the shuffled items are dealt out to all of them."""
-    if size == 0 or passes == 0:
-        return
-    first, last = (round(passes * size * n / corpus.shards) for n in (shard, shard + 1))
-    order = np.random.default_rng(corpus.seed).permutation(size)
-    copies = np.bincount(order[np.arange(first, last) % size], minlength=size)
-    for item, count in zip(items, copies.tolist(), strict=True):
-        for _ in range(count):
-            yield item
+@dataclass
+class Shards:
+    corpus: Corpus
+    valid: Path
+    subwords: Path
+    folder: Path
 
+    def write(self, cores: int | None) -> Iterator[int]:
+        """Write the shards that are missing. Yields the number of pairs in each."""
+        missing = [n for n in range(self.corpus.config.shards) if not self._path(n).is_dir()]
+        blocks = (block for shard in missing for block in self.corpus.blocks(shard))
+        for shard, results in groupby(map_in_order(self._worker, blocks, cores), itemgetter(0)):
+            yield self._write_shard(shard, (encoded for _, encoded in results))
+        if not all(self._path(shard).is_dir() for shard in missing):
+            raise InputError("A shard would be empty: use fewer shards, more passes or more data.")
 
-def _pairs(
-    ingredients: Ingredients, corpus: CorpusConfig, text_size: int, shard: int
-) -> Iterator[Pair]:
-    gold = read_pairs(ingredients.train)
-    yield from deal(gold, len(gold), corpus.gold, corpus, shard)
-    if not (corpus.text or corpus.noised_gold):
-        return
-    confusions = read_confusions(ingredients.confusions) if ingredients.confusions else {}
-    materials = Materials(ingredients.language, confusions, gold)
-    sources = [noise.prepare(materials) for noise in ingredients.noise]
-    rng = Random(f"{corpus.seed} {shard}")
-    for hand in (
-        deal(read_lines(ingredients.text), text_size, corpus.text, corpus, shard),
-        deal((target for _, target in gold), len(gold), corpus.noised_gold, corpus, shard),
-    ):
-        for sentence in hand:
-            words = sentence.split()
-            for corrupt in sources:
-                words = corrupt(words, rng)
-            yield " ".join(words), sentence
+    def counts(self) -> dict[str, int]:
+        files = [self._path(n) / _COUNTS_FILE for n in range(self.corpus.config.shards)]
+        counts = [json.loads(file.read_bytes()) for file in files]
+        return {key: sum(each[key] for each in counts) for key in counts[0]}
 
+    def _path(self, shard: int) -> Path:
+        return self.folder / shard_name(shard)
 
-def write_shard(
-    shard: int, parent: Path, ingredients: Ingredients, corpus: CorpusConfig, text_size: int
-) -> tuple[int, int]:
-    """Write a folder that stock fairseq reads. Returns the pairs written and those too long."""
-    folder = parent / shard_name(shard)
-    folder.mkdir(exist_ok=True)
-    vocabulary = Vocabulary.from_subwords(ingredients.subwords)
-    for side in SIDES:
-        vocabulary.write_dictionary(folder / f"dict.{side}.txt")
-    shutil.copyfile(ingredients.subwords, folder / SUBWORDS_FILE)
-    language = yaml.safe_dump(asdict(ingredients.language), allow_unicode=True)
-    (folder / LANGUAGE_FILE).write_text(language, encoding="utf-8")
-    pairs = _pairs(ingredients, corpus, text_size, shard)
-    written, too_long = binarize(folder, "train", pairs, vocabulary, corpus.max_pieces)
-    if not written:
-        raise InputError(f"Shard {shard} of {corpus.shards} is empty: use fewer, or more passes.")
-    if shard == 0:  # where fairseq looks for it
-        valid = read_pairs(ingredients.valid)
-        too_long += binarize(folder, "valid", valid, vocabulary, corpus.max_pieces)[1]
-    return written, too_long
+    def _binarizer(self) -> Binarizer:
+        return Binarizer(Vocabulary.from_subwords(self.subwords), self.corpus.config.max_pieces)
+
+    def _worker(self) -> Callable[[Block], tuple[int, Encoded]]:
+        binarizer = self._binarizer()
+        return lambda block: (block.shard, binarizer.encode(self.corpus.pairs(block)))
+
+    def _write_shard(self, shard: int, batches: Iterable[Encoded]) -> int:
+        """A folder that stock fairseq reads. It gets its name only when it is whole."""
+        scratch, binarizer = self.folder / ".unfinished", self._binarizer()
+        shutil.rmtree(scratch, ignore_errors=True)
+        scratch.mkdir()
+        for side in SIDES:
+            Vocabulary.from_subwords(self.subwords).write_dictionary(scratch / f"dict.{side}.txt")
+        shutil.copyfile(self.subwords, scratch / SUBWORDS_FILE)
+        language = yaml.safe_dump(asdict(self.corpus.language), allow_unicode=True)
+        (scratch / LANGUAGE_FILE).write_text(language, encoding="utf-8")
+        pairs, too_long = binarizer.write(scratch, "train", batches)
+        if shard == 0 and (valid := read_pairs(self.valid)):  # where fairseq looks for it
+            too_long += binarizer.write(scratch, "valid", [binarizer.encode(valid)])[1]
+        (scratch / _COUNTS_FILE).write_text(json.dumps({"pairs": pairs, "too_long": too_long}))
+        if pairs:
+            scratch.rename(self._path(shard))
+        return pairs

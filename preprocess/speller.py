@@ -2,16 +2,22 @@
 
 import subprocess
 import sys
-from collections.abc import Sequence
+import weakref
+from collections import Counter
+from collections.abc import Iterable
 from typing import Any
 
 from fairseq_gec.errors import InputError, import_extra
+from fairseq_gec.languages.language import Language
+from fairseq_gec.preprocess.confusions import ConfusionSets, Row
+
+_LONGEST_WORD = 30  # Aspell's time grows steeply with the length of a word
 
 
 def open_speller(dictionary: str | None, mode: str) -> Any:
     aspell = import_extra("aspell", "aspell")
     if dictionary is None:
-        raise InputError("Spell noise needs language.aspell, the name of an Aspell dictionary.")
+        raise InputError("Aspell needs language.aspell, the name of one of its dictionaries.")
     try:
         return aspell.Speller(("lang", dictionary), ("encoding", "utf-8"), ("sug-mode", mode))
     except (aspell.AspellSpellerError, aspell.AspellConfigError) as error:
@@ -21,26 +27,51 @@ def open_speller(dictionary: str | None, mode: str) -> Any:
         ) from error
 
 
-def suggest(words: Sequence[str], dictionary: str | None, mode: str) -> list[list[str]]:
-    """The suggestions for each word. A word on which Aspell aborts gets none."""
-    open_speller(dictionary, mode)
-    found: list[list[str]] = []
-    while len(found) < len(words):
-        child = subprocess.run(
-            [sys.executable, "-X", "utf8", "-m", __name__, str(dictionary), mode],
-            input="\n".join(words[len(found) :]),
-            capture_output=True,
-            encoding="utf-8",
-        )
-        if child.returncode > 0:
-            raise InputError(f"Aspell failed: {child.stderr.splitlines()[-1]}.")
-        found += [line.split("\t") if line else [] for line in child.stdout.splitlines()]
-        if child.returncode and len(found) < len(words):
-            found.append([])
-    return found
+class Aspell:
+    def __init__(self, language: Language, mode: str) -> None:
+        self.knows = open_speller(language.aspell, mode).check
+        self._language = language
+        self._command = [sys.executable, "-X", "utf8", "-m", __name__, str(language.aspell), mode]
+        self._child: Any = None
+
+    def can_judge(self, word: str) -> bool:
+        """Its suggestions for foreign words, numbers and signs are junk."""
+        return len(word) <= _LONGEST_WORD and self._language.is_own_word(word)
+
+    def suggest(self, word: str) -> list[str]:
+        """Best first. A word on which Aspell aborts gets none."""
+        if not self.can_judge(word):
+            return []
+        if self._child is None:
+            pipes: Any = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+            self._child = subprocess.Popen(self._command, encoding="utf-8", **pipes)
+            self._end_child = weakref.finalize(self, self._child.communicate)
+        print(word, file=self._child.stdin, flush=True)
+        if line := self._child.stdout.readline():
+            return [suggestion for suggestion in line[:-1].split("\t") if suggestion]
+        _, complaint = self._end_child() or ("", "")
+        if self._child.returncode > 0:
+            raise InputError(f"Aspell failed: {complaint.splitlines()[-1]}.")
+        self._child = None
+        return []
+
+
+class AspellSets(ConfusionSets):
+    """Confusion sets that ask Aspell when a word is first needed."""
+
+    def __init__(self, language: Language, mode: str, size: int) -> None:
+        super().__init__()
+        self._aspell, self._size = Aspell(language, mode), size
+
+    def counts(self, right: str) -> Counter[str]:
+        distinct = dict.fromkeys(map(str.lower, self._aspell.suggest(right)))
+        return Counter([wrong for wrong in distinct if wrong != right][: self._size])
+
+    def __call__(self, words: Iterable[str]) -> list[Row]:
+        return [(word, wrong, 1) for word in words for wrong in self.counts(word)]
 
 
 if __name__ == "__main__":
     speller = open_speller(*sys.argv[1:])
-    for word in sys.stdin.read().splitlines():
-        print("\t".join(speller.suggest(word)), flush=True)
+    for asked in sys.stdin:
+        print("\t".join(speller.suggest(asked[:-1])), flush=True)

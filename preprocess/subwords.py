@@ -1,7 +1,7 @@
 """The SentencePiece model."""
 
 import io
-from collections.abc import Iterable
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +10,8 @@ from sentencepiece import SentencePieceTrainer
 from fairseq_gec.errors import InputError
 from fairseq_gec.text.vocabulary import BOS, EOS, PAD, UNK
 
+_MOST_WORDS = 300_000  # rarer ones would not change the pieces, and each takes memory
+
 
 @dataclass
 class SubwordsConfig:
@@ -17,11 +19,12 @@ class SubwordsConfig:
     sentences: int
 
 
-def train_subwords(path: Path, sentences: Iterable[str], size: int) -> None:
+def train_subwords(path: Path, words: Counter[str], size: int) -> None:
     model = io.BytesIO()
     try:
         SentencePieceTrainer.train(
-            sentence_iterator=iter(sentences),
+            sentence_iterator=(f"{word}\t{n}" for word, n in words.most_common(_MOST_WORDS)),
+            input_format="tsv",
             model_writer=model,
             model_type="bpe",
             vocab_size=size,

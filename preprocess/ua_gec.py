@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from fairseq_gec.errors import InputError, import_extra
-from fairseq_gec.preprocess.gold import GoldSentence
+from fairseq_gec.preprocess.pairs import GoldSentence
 from fairseq_gec.text.files import read_lines
 
 _VALID_IDS = Path(__file__).with_name("unlp_valid_ids.txt")

@@ -3,6 +3,8 @@ alphabet: абвгдеёжзийклмнопрстуфхцчшщъыьэюя
 vowels: аеёиоуыэюя
 aspell: ru
 morphology: ru
+translators: [Helsinki-NLP/opus-mt-ru-en, Helsinki-NLP/opus-mt-en-ru]
+patterns: rlc
 grammemes: [
   NOUN, ADJF, ADJS, COMP, VERB, INFN, PRTF, PRTS, GRND, NUMR, ADVB, NPRO, PRED, PREP, CONJ, PRCL,
   INTJ, nomn, gent, datv, accs, ablt, loct, voct, gen2, loc2, sing, plur, masc, femn, neut, anim,

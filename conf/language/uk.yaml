@@ -3,6 +3,7 @@ alphabet: абвгґдеєжзиіїйклмнопрстуфхцчшщьюя
 vowels: аеєиіїоуюя
 aspell: uk
 morphology: uk
+translators: [Helsinki-NLP/opus-mt-uk-en, Helsinki-NLP/opus-mt-en-uk]
 grammemes: [
   NOUN, ADJF, VERB, ADVB, NPRO, NUMR, GRND, PREP, PRCL, CONJ, INTJ, PRED,
   nomn, gent, datv, accs, ablt, loct, voct, sing, plur, masc, femn, neut, anim, inan,

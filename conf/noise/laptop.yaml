@@ -2,6 +2,7 @@
 defaults:
   - mined
   - morphology
+  - letters
   - spell
   - _self_
 

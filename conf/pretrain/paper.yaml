@@ -1,12 +1,12 @@
 # docs/papers.md gives the origin of each value. pretrain/laptop.yaml explains the keys.
 corpus:
-  shards: 15
+  shards: 35
   text: 1.0
   noised_gold: 0.0
   gold: 0.0
   max_pieces: 250
   seed: 1
-updates: 120000
+updates: 280000
 tokens_per_update: 32000
 checkpoint_every: 2000
 keep: best

@@ -1,8 +1,8 @@
 # @package _global_
-# Palma Gomez, Rozovskaya and Roth (2023), section 5.2: three Transformer-bigs on spell noise.
+# Palma Gomez, Rozovskaya and Roth (2023), the submitted system: three Transformer-bigs.
 defaults:
   - override /tokenizer: stanza
-  - override /noise: spell
+  - override /noise: paper
   - override /model: transformer_big
   - override /pretrain: paper
   - override /finetune: paper
@@ -12,7 +12,7 @@ output: runs/uk_paper
 seeds: [1, 2, 3]
 text:
   path: ???  # CC-100's uk.txt.xz
-  sentences: 15000000
+  sentences: 35000000
 gold:
   ua_gec: gec-fluency
   held_out: 0.0

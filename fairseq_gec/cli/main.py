@@ -6,7 +6,7 @@ import os
 import re
 import sys
 from collections.abc import Sequence
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from fairseq_gec import __version__
 from fairseq_gec.errors import InputError
@@ -20,13 +20,22 @@ class _Parser(argparse.ArgumentParser):
         raise InputError(f"{message} (see {self.prog} --help).")
 
 
+def _add_stream_command(commands: Any, name: str, purpose: str) -> argparse.ArgumentParser:
+    command: argparse.ArgumentParser = commands.add_parser(
+        name, help=purpose, epilog=_OVERRIDES_HELP
+    )
+    command.add_argument("file", nargs="?", metavar="FILE", help="default: standard input")
+    command.add_argument("--encoding", default="utf-8", help="of the input (default: utf-8)")
+    command.add_argument("-o", "--output", metavar="OUT", help="default: standard output")
+    return command
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="fairseq-gec", description="Grammatical error correction.")
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(dest="command", required=True)
 
-    correct = commands.add_parser("correct", help="correct a text", epilog=_OVERRIDES_HELP)
-    correct.add_argument("file", nargs="?", metavar="FILE", help="default: standard input")
+    correct = _add_stream_command(commands, "correct", "correct a text")
     correct.add_argument(
         "--model",
         action="append",
@@ -38,8 +47,13 @@ def _parser() -> argparse.ArgumentParser:
         "--format", choices=("text", "jsonl", "m2", "diff", "html"), default="text"
     )
     correct.add_argument("--nbest", type=int, default=0, metavar="N", help="list N hypotheses")
-    correct.add_argument("--encoding", default="utf-8", help="of the input (default: utf-8)")
-    correct.add_argument("-o", "--output", metavar="OUT", help="default: standard output")
+
+    corrupt = _add_stream_command(commands, "corrupt", "add synthetic errors to a text")
+    corrupt.add_argument("--language", required=True, metavar="L", help="uk, ru or a YAML file")
+    corrupt.add_argument("--tokenized", action="store_true", help="spaces separate the tokens")
+    corrupt.add_argument(
+        "--summary", action="store_true", help="compare the errors with the gold's; print no pairs"
+    )
 
     score = commands.add_parser("score", help="score corrections against a gold M2 file")
     score.add_argument("hypotheses", nargs="+", metavar="HYPOTHESIS", help="tokenised output")

@@ -3,16 +3,22 @@
 import argparse
 
 from fairseq_gec.recipes.progress import say
-from fairseq_gec.recipes.recipe import load_recipe
+from fairseq_gec.recipes.recipe import load_recipe, names_in
 
 
 def main(args: argparse.Namespace) -> None:
-    recipe = load_recipe(args.recipe, args.overrides)
-    from fairseq_gec.recipes.pipeline import Pipeline  # slow, so a wrong key is refused first
+    job: Table | Pipeline
+    if args.recipe in names_in("table"):
+        from fairseq_gec.recipes.table import Table
 
-    pipeline = Pipeline(recipe)
-    if recipe.dry_run:
-        print(*pipeline.commands(), sep="\n")
+        job = Table(args.recipe, args.overrides)
     else:
-        print(*pipeline.run(), sep="\n")
-        say(f"The model folder and the reports are in {pipeline.output}.")
+        recipe = load_recipe(args.recipe, args.overrides)
+        from fairseq_gec.recipes.pipeline import Pipeline  # slow, so a wrong key is refused first
+
+        job = Pipeline(recipe)
+    if job.is_dry_run:
+        print(*job.commands(), sep="\n")
+    else:
+        print(*job.run(), sep="\n")
+        say(f"The results are in {job.output}.")

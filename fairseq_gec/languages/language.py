@@ -28,6 +28,9 @@ class Language:
     negation: str | None = None  # a particle that is written apart from verbs
     euphony: list[str] = field(default_factory=list)  # words that alternate by sound, as "у в"
     lookalikes: dict[str, str] = field(default_factory=dict)  # foreign letter: our letter
+    translators: list[str] = field(default_factory=list)  # into a pivot language, and back
+    patterns: str | None = None  # error patterns beside those of the gold: a bundled name or a file
+    noise_rates: dict[str, float] = field(default_factory=dict)  # in place of those in conf/noise
 
     @classmethod
     def load(cls, name: str) -> "Language":

@@ -17,6 +17,14 @@ class Reading(NamedTuple):
     grammemes: frozenset[str]
 
 
+class Change(NamedTuple):
+    """How another form of a lemma differs from a word."""
+
+    part_of_speech: str | None
+    lost: frozenset[str]
+    gained: frozenset[str]
+
+
 class Morphology:
     def __init__(self, dictionary: str) -> None:
         try:
@@ -26,7 +34,6 @@ class Morphology:
                 f"pymorphy3 has no {dictionary!r} dictionary: install pymorphy3-dicts-{dictionary}."
             ) from error
         self.readings = lru_cache(_CACHED_WORDS)(self._readings)
-        self.other_forms = lru_cache(_CACHED_WORDS)(self._other_forms)
 
     def knows(self, word: str) -> bool:
         return bool(self._analyzer.word_is_known(word, strict=True))
@@ -41,14 +48,16 @@ class Morphology:
             for parse in self._analyzer.parse(word)
         )
 
-    def _other_forms(self, word: str) -> dict[str, int]:
-        """Other forms of a lower-case word's lemma, with the number of grammemes that change."""
-        forms: dict[str, int] = {}
+    def other_forms(self, word: str) -> dict[str, Change]:
+        """Other forms of a lower-case word's likeliest lemma, each with its smallest change."""
+        forms: dict[str, Change] = {}
         if self.knows(word):
             parse = self._analyzer.parse(word)[0]
+            own, part_of_speech = parse.tag.grammemes, parse.tag.POS and str(parse.tag.POS)
             for form in parse.lexeme:
-                distance = len(form.tag.grammemes - parse.tag.grammemes)
-                forms[form.word] = min(distance, forms.get(form.word, distance))
+                change = Change(part_of_speech, own - form.tag.grammemes, form.tag.grammemes - own)
+                if form.word not in forms or len(change.gained) < len(forms[form.word].gained):
+                    forms[form.word] = change
             forms.pop(word, None)
         return forms
 

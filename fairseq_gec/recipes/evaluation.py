@@ -11,6 +11,7 @@ from fairseq_gec.decoding.settings import CorrectConfig
 from fairseq_gec.recipes.inputs import HELD_OUT
 from fairseq_gec.recipes.progress import progress
 from fairseq_gec.recipes.recipe import Recipe
+from fairseq_gec.recipes.report import ENSEMBLE, PAGE, gold_file, hypotheses_file
 from fairseq_gec.scoring.charts import LineChart
 from fairseq_gec.scoring.html_report import render_report
 from fairseq_gec.scoring.scorer import Scorer
@@ -20,8 +21,6 @@ from fairseq_gec.text.files import write_lines
 from fairseq_gec.text.m2 import AnnotatedSentence, format_m2
 from fairseq_gec.text.tokenizers import TokenizerConfig
 
-ENSEMBLE = "ensemble"
-PAGE = "report.html"
 
 
 def evaluate(
@@ -39,7 +38,7 @@ def evaluate(
         members[ENSEMBLE] = ensemble
     device = "cpu" if recipe.gpus == 0 else recipe.decode.device
     decode = replace(recipe.decode, threshold=0.0, device=device)
-    scorers = {name: Scorer(gold, language=recipe.language) for name, gold in sets.items()}
+    scorers = {name: Scorer(gold, recipe.evaluation.metric, language=recipe.language) for name, gold in sets.items()}
 
     systems: dict[str, list[System]] = {name: [] for name in sets}
     thresholds = dict.fromkeys(members, recipe.decode.threshold)
@@ -57,9 +56,9 @@ def evaluate(
 
     tables = {}
     for name, scorer in scorers.items():
-        write_lines(folder / f"{name}.m2", (line for s in scorer.gold for line in format_m2(s)))
+        write_lines(gold_file(folder, name), (line for s in scorer.gold for line in format_m2(s)))
         for system in systems[name]:
-            write_lines(folder / f"{name}.{system.name.replace(' ', '')}.txt", system.hypotheses)
+            write_lines(hypotheses_file(folder, name, system.name), system.hypotheses)
         scores = scorer.compare(systems[name])
         tables[name] = {s.name: s.to_dict() | {"threshold": thresholds[s.name]} for s in scores}
     # The page is about the last set: the user's own, where there is one.

@@ -1,58 +1,85 @@
 """Reads and checks all that a recipe needs, before any long work starts."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from fairseq_gec.errors import InputError
+from fairseq_gec.hub import load_pretrained
 from fairseq_gec.preprocess import ua_gec
-from fairseq_gec.preprocess.gold import GoldSentence, hold_out, read_gold_files
+from fairseq_gec.preprocess.gold import hold_out, read_gold, read_gold_file
 from fairseq_gec.preprocess.noise import Materials
-from fairseq_gec.preprocess.noise.spell import SpellNoise
-from fairseq_gec.preprocess.speller import open_speller
+from fairseq_gec.preprocess.noise.round_trip import RoundTripNoise
+from fairseq_gec.preprocess.pairs import GoldSentence
+from fairseq_gec.preprocess.round_trip_sets import read_round_trips
+from fairseq_gec.preprocess.round_trips import translator_names
 from fairseq_gec.recipes.recipe import Recipe
-from fairseq_gec.scoring.errant import annotate
-from fairseq_gec.text.files import read_lines
+from fairseq_gec.text.files import has_suffix, read_lines
 from fairseq_gec.text.m2 import AnnotatedSentence, read_m2
-from fairseq_gec.text.tokenizers import Tokenizer, build_tokenizer
+from fairseq_gec.text.tokenizers import build_tokenizer
 
 HELD_OUT = "held-out"
 
 
 @dataclass
 class Inputs:
-    tokenizer: Tokenizer
     train: list[GoldSentence]
     held_out: list[GoldSentence]
     evaluation_sets: dict[str, list[AnnotatedSentence]]
+    excluded: list[str]  # sentences that must not be in the text
 
 
 def read_inputs(recipe: Recipe) -> Inputs:
-    language = recipe.language
+    language, gold = recipe.language, recipe.gold
     for path in recipe.text.files():
         next(read_lines(path), None)
-    for noise in recipe.noise_sources():
-        if isinstance(noise, SpellNoise):
-            open_speller(language.aspell, noise.aspell_mode)
-        noise.prepare(Materials(language, {}, []))
+    _check_noise(recipe)
     tokenizer = build_tokenizer(recipe.tokenizer, language.code, language.abbreviations)
 
-    if recipe.gold.files():
-        gold = read_gold_files(recipe.gold, tokenizer)
-    else:
-        gold = ua_gec.read_train(recipe.gold.ua_gec)
-    train, held_out = hold_out(gold[: recipe.gold.sentences], recipe.gold.held_out)
-    if recipe.evaluation.tune_threshold and not held_out:
-        raise InputError("evaluation.tune_threshold needs a gold.held_out above 0.")
+    sentences = read_gold(gold, language, tokenizer)
+    if not sentences and (recipe.train or not recipe.text.path):
+        raise InputError(f"Set gold.path=..., the gold data for {language.code!r}.")
+    train, held_out = hold_out(sentences, gold.held_out) if sentences else ([], [])
+    for name in gold.more:
+        train += read_gold_file(Path(name), gold.tokenized, tokenizer)
 
     sets = {HELD_OUT: _annotated(held_out)} if held_out else {}
     if recipe.evaluation.m2:
         sets["m2"] = read_m2(Path(recipe.evaluation.m2))
     elif recipe.evaluation.unlp_valid:
-        sets["unlp-valid"] = _annotated(ua_gec.read_unlp_valid(recipe.gold.ua_gec))
-    if not sets:
+        sets["unlp-valid"] = _annotated(ua_gec.read_unlp_valid(gold.ua_gec))
+    if recipe.train and recipe.evaluation.tune_threshold and not held_out:
+        raise InputError("evaluation.tune_threshold needs a gold.held_out above 0.")
+    if recipe.train and not sets:
         raise InputError("Nothing to score on: set gold.held_out or evaluation.m2.")
-    return Inputs(tokenizer, train, held_out, sets)
+    excluded = list(_texts(list(chain(*sets.values()))))
+    excluded += (text for name in recipe.text.exclude for text in _read_texts(Path(name)))
+    return Inputs(train, held_out, sets, excluded)
+
+
+def _check_noise(recipe: Recipe) -> None:
+    for noise in recipe.noise_sources().values():
+        if not isinstance(noise, RoundTripNoise) or noise.path:
+            noise.prepare(Materials(recipe.language))
+        elif noise.translations:
+            next(read_round_trips([Path(noise.translations)]), None)
+        else:
+            for name in translator_names(recipe.language):
+                load_pretrained("AutoTokenizer", name)
 
 
 def _annotated(sentences: list[GoldSentence]) -> list[AnnotatedSentence]:
+    from fairseq_gec.scoring.errant import annotate  # slow, and a corpus without gold needs none
+
     return [annotate(each.source.split(), map(str.split, each.references)) for each in sentences]
+
+
+def _texts(sentences: list[AnnotatedSentence]) -> Iterator[str]:
+    return (" ".join(words) for each in sentences for words in (each.words, *each.references()))
+
+
+def _read_texts(path: Path) -> Iterator[str]:
+    if has_suffix(path, ".m2"):
+        return _texts(read_m2(path))
+    return (cell for line in read_lines(path) for cell in line.split("\t"))

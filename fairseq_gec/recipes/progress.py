@@ -1,15 +1,10 @@
 """Progress on standard error."""
 
-import multiprocessing
 import sys
-from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ProcessPoolExecutor
-from typing import Any, TypeVar
+from collections.abc import Iterable
+from typing import Any
 
 from tqdm import tqdm
-
-Job = TypeVar("Job")
-Result = TypeVar("Result")
 
 
 def say(message: str) -> None:
@@ -22,17 +17,3 @@ def progress(items: Iterable[Any] | None, unit: str, total: int | None, **option
     return tqdm(
         items, total=total, unit=f" {unit}", mininterval=interval, maxinterval=60, **options
     )
-
-
-def in_parallel(
-    function: Callable[[Job], Result], jobs: Sequence[Job], cores: int, unit: str
-) -> list[Result]:
-    workers = min(cores, len(jobs))
-    if workers <= 1:
-        return list(progress(map(function, jobs), unit, len(jobs)))
-    # A forked child would inherit torch's and tqdm's threads in an unknown state.
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"))
-    try:
-        return list(progress(pool.map(function, jobs), unit, len(jobs)))
-    finally:
-        pool.shutdown(cancel_futures=True)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from hydra.utils import get_class
 from omegaconf import OmegaConf
 
 from fairseq_gec.config import CONF, compose_config, config_errors, validated
@@ -13,9 +12,10 @@ from fairseq_gec.decoding.settings import DecodeConfig
 from fairseq_gec.errors import InputError
 from fairseq_gec.languages.language import Language
 from fairseq_gec.preprocess.clean import TextConfig
+from fairseq_gec.preprocess.corpus import CorpusConfig
 from fairseq_gec.preprocess.gold import GoldConfig
 from fairseq_gec.preprocess.noise import Noise
-from fairseq_gec.preprocess.shards import CorpusConfig
+from fairseq_gec.preprocess.noise.mix import load_sources
 from fairseq_gec.preprocess.subwords import SubwordsConfig
 from fairseq_gec.text.tokenizers import TokenizerConfig
 
@@ -41,6 +41,11 @@ class EvaluationConfig:
     m2: str | None
     unlp_valid: bool
     tune_threshold: bool
+    metric: str = "errant"
+
+    def __post_init__(self) -> None:
+        if self.metric not in ("errant", "m2"):
+            raise InputError("evaluation.metric must be errant or m2.")
 
 
 @dataclass
@@ -62,6 +67,7 @@ class Recipe:
     finetune: Phase
     decode: DecodeConfig
     evaluation: EvaluationConfig
+    train: bool = True
 
     def __post_init__(self) -> None:
         if not self.seeds or len(set(self.seeds)) < len(self.seeds):
@@ -75,30 +81,35 @@ class Recipe:
         both = {"pretrain": self.pretrain, "finetune": self.finetune}
         return {name: phase for name, phase in both.items() if phase.updates}
 
-    def noise_sources(self) -> list[Noise]:
+    def noise_sources(self) -> dict[str, Noise]:
         """In the order in which they apply."""
-        sources: list[Noise] = []
-        for name, values in self.noise.items():
-            if not isinstance(values, dict) or "_target_" not in values:
-                raise InputError(f"noise.{name} is not a source of noise: it has no _target_.")
-            try:
-                source = get_class(values["_target_"])
-            except ImportError as error:
-                raise InputError(f"Cannot import {values['_target_']} for noise.{name}.") from error
-            sources.append(validated(source, {k: v for k, v in values.items() if k != "_target_"}))
-        return sources
+        return load_sources(self.noise, self.language)
+
+    def count_gpus(self) -> int:
+        if self.gpus == 0:
+            return 0
+        import torch  # slow, and a corpus is built without it
+
+        visible = torch.cuda.device_count()
+        if self.gpus is not None and self.gpus > visible and not self.dry_run:
+            raise InputError(f"gpus={self.gpus}, but torch sees {visible}.")
+        return visible if self.gpus is None else self.gpus
+
+
+def names_in(group: str) -> list[str]:
+    return sorted(path.stem for path in (CONF / group).glob("*.yaml"))
 
 
 def load_recipe(name: str, overrides: Sequence[str] = ()) -> Recipe:
     """A recipe of conf/recipe by name, or a whole config by path, such as a run's config.yaml."""
-    known = sorted(path.stem for path in (CONF / "recipe").glob("*.yaml"))
-    if name in known:
+    if name in names_in("recipe"):
         config = compose_config("run", [f"recipe={name}", *overrides])
     elif name.endswith(".yaml") and Path(name).is_file():
         config = compose_config(Path(name).name, overrides, Path(name).parent)
     else:
-        raise InputError(f"Unknown recipe {name}: choose {', '.join(known)} or a .yaml file.")
+        known = ", ".join(names_in("recipe") + names_in("table"))
+        raise InputError(f"Unknown recipe {name}: choose {known} or a .yaml file.")
     with config_errors():
         if config.get("dry_run") and "text" in config and OmegaConf.is_missing(config.text, "path"):
             config.text.path = "TEXT"  # the commands do not depend on it
-        return validated(Recipe, OmegaConf.to_container(config, resolve=True))
+        return validated(Recipe, config)

@@ -1,14 +1,24 @@
 """A run's report: each seed, their mean and the ensemble."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from statistics import mean
 from typing import Any
 
-from fairseq_gec.recipes.evaluation import ENSEMBLE
 from fairseq_gec.recipes.inputs import HELD_OUT
 from fairseq_gec.recipes.recipe import Recipe
 
 _MEASURES = ("precision", "recall", "f05")
+ENSEMBLE, MEAN = "ensemble", "mean"
+PAGE = "report.html"
+
+
+def gold_file(folder: Path, gold: str) -> Path:
+    return folder / f"{gold}.m2"
+
+
+def hypotheses_file(folder: Path, gold: str, system: str) -> Path:
+    return folder / f"{gold}.{system.replace(' ', '')}.txt"
 
 
 def with_means(scores: dict[str, dict[str, Any]]) -> dict[str, dict[str, Any]]:
@@ -17,7 +27,7 @@ def with_means(scores: dict[str, dict[str, Any]]) -> dict[str, dict[str, Any]]:
     for name, systems in scores.items():
         seeds = {system: row for system, row in systems.items() if system != ENSEMBLE}
         means = {measure: mean(row[measure] for row in seeds.values()) for measure in _MEASURES}
-        tables[name] = {**seeds, "mean": means, ENSEMBLE: list(systems.values())[-1]}
+        tables[name] = {**seeds, MEAN: means, ENSEMBLE: list(systems.values())[-1]}
     return tables
 
 

@@ -14,7 +14,7 @@ from typing import Any
 from fairseq_gec.recipes.progress import say
 from fairseq_gec.text.files import write_lines
 
-_LAYOUT_VERSION = 1  # raise it when the same inputs come to give a stage other content
+_LAYOUT_VERSION = 2  # raise it when the same inputs come to give a stage other content
 _RECORD = "stage.json"
 
 

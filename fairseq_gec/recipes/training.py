@@ -11,21 +11,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import torch
-
 from fairseq_gec.errors import InputError
 from fairseq_gec.preprocess.shards import shard_name
 from fairseq_gec.recipes.recipe import Phase, Recipe
 from fairseq_gec.recipes.training_log import LOG_FILE, follow
 
 _PLUGIN = Path(__file__).parents[1]
-
-
-def count_gpus(recipe: Recipe) -> int:
-    visible = torch.cuda.device_count()
-    if recipe.gpus is not None and recipe.gpus > visible and not recipe.dry_run:
-        raise InputError(f"gpus={recipe.gpus}, but torch sees {visible}.")
-    return visible if recipe.gpus is None else recipe.gpus
 
 
 def _flags(options: Mapping[str, Any]) -> list[str]:
@@ -47,7 +38,7 @@ class Training:
     start: Path | None
 
     def arguments(self, folder: Path) -> list[str]:
-        phase, gpus = self.phase, count_gpus(self.recipe)
+        phase, gpus = self.phase, self.recipe.count_gpus()
         devices = max(gpus, 1)
         batches = math.ceil(phase.tokens_per_update / (devices * self.recipe.tokens_per_device))
         max_tokens = phase.tokens_per_update // (devices * batches)
@@ -86,6 +77,9 @@ class Training:
 
     def check(self, folder: Path) -> None:
         """Let fairseq's own parser judge the options now, not after the corpus is built."""
+        import fairseq_gec.plugin  # noqa: F401 (imports fairseq quietly)
+
+        # isort: split
         from fairseq import options
 
         complaint = io.StringIO()

@@ -4,17 +4,18 @@ import gzip
 import io
 import lzma
 import os
+import re
 import shutil
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-import regex
-
 from fairseq_gec.errors import InputError
 
-_UNDECODED = regex.compile(r"[\udc80-\udcff\x00]")
+_UNDECODED = re.compile(r"[\udc80-\udcff]")
+_OPENING_LINES = 10  # a NUL in these betrays UTF-16; further on, it is a stray, as web text has
 
 
 def decode_lines(
@@ -25,13 +26,18 @@ def decode_lines(
     number = 0
     try:
         for number, line in enumerate(text, 1):
-            if _UNDECODED.search(line):
+            if _UNDECODED.search(line) or (number <= _OPENING_LINES and "\0" in line):
                 raise InputError(f"{name}, line {number} is not {encoding} text: {advice}.")
             yield line.removeprefix("\ufeff") if number == 1 else line
     except UnicodeError as error:
         raise InputError(f"{name}, line {number + 1} is not {encoding} text: {advice}.") from error
-    except (EOFError, lzma.LZMAError, gzip.BadGzipFile) as error:
+    except (EOFError, lzma.LZMAError, gzip.BadGzipFile, zlib.error) as error:
         raise InputError(f"{name} is a damaged archive: {error}.") from error
+
+
+def has_suffix(path: Path, suffix: str) -> bool:
+    """In any letter case, and also before .gz or .xz."""
+    return suffix in (each.lower() for each in path.suffixes[-2:])
 
 
 def open_bytes(path: Path) -> IO[bytes]:
@@ -55,7 +61,7 @@ def replacing(path: Path) -> Iterator[Path]:
     scratch = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
         yield scratch
-        if path.is_file():
+        if path.is_file() and not scratch.is_symlink():
             shutil.copymode(path, scratch)
         scratch.replace(path)
     finally:

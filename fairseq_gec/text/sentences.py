@@ -2,10 +2,18 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
+import regex
+
 from fairseq_gec.text.tokens import Token, has_line_break, is_punctuation
 
 _CLOSERS = ('"', "»", "”", ")", "]")
 _MOST_CLOSERS = 3  # between a full stop and the next sentence
+_INNER_STOP = regex.compile(r"[.!?…][^\p{L}\d]*+\p{Lu}")
+
+
+def may_hold_several(text: str) -> bool:
+    """False only for a text that is exactly one sentence."""
+    return not text.strip() or has_line_break(text) or bool(_INNER_STOP.search(text))
 
 
 def split_sentences(

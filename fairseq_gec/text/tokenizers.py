@@ -8,8 +8,8 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from fairseq_gec.errors import InputError, import_extra
-from fairseq_gec.text.sentences import split_sentences
-from fairseq_gec.text.tokens import Token, split_on_spaces, tokenize
+from fairseq_gec.text.sentences import may_hold_several, split_sentences
+from fairseq_gec.text.tokens import Token, spaced, split_on_spaces, tokenize
 
 
 @dataclass
@@ -19,7 +19,7 @@ class TokenizerConfig:
 
 
 class Tokenizer:
-    """The lossless default: a regular expression, and rules for the ends of sentences."""
+    """Tokens by a regular expression, and the ends of sentences by rules."""
 
     def __init__(self, config: TokenizerConfig, code: str, abbreviations: Collection[str]) -> None:
         self.abbreviations = frozenset(abbreviations)
@@ -34,6 +34,22 @@ class Tokenizer:
     def sentences(self, texts: list[str]) -> list[list[list[Token]]]:
         return [
             list(split_sentences(text, self.tokens(text), self.abbreviations)) for text in texts
+        ]
+
+    def spaced(self, texts: list[str]) -> list[list[str]]:
+        """Each text's sentences, with a space between tokens."""
+        return [
+            [" ".join(" ".join(token.text for token in tokens).split()) for tokens in sentences]
+            for sentences in self.sentences(texts)
+        ]
+
+
+class LosslessTokenizer(Tokenizer):
+    def spaced(self, texts: list[str]) -> list[list[str]]:
+        """Offsets are needed only where a text may hold several sentences."""
+        by_offsets = super().spaced
+        return [
+            by_offsets([text])[0] if may_hold_several(text) else [spaced(text)] for text in texts
         ]
 
 
@@ -110,7 +126,7 @@ def _load_stanza_file(load: Callable[..., Any], model: str) -> Any:
         )
 
 
-_TOKENIZERS = {"lossless": Tokenizer, "moses": MosesTokenizer, "stanza": StanzaTokenizer}
+_TOKENIZERS = {"lossless": LosslessTokenizer, "moses": MosesTokenizer, "stanza": StanzaTokenizer}
 
 
 def build_tokenizer(

@@ -2,10 +2,12 @@
 
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import regex
 
+CACHED_WORDS = 2**18  # a corpus is mostly repeats of this many
 _INVISIBLE = r"\u00ad\u200b-\u200f\u2060\ufeff"
 _LETTERS = rf"[\p{{L}}\p{{N}}][\p{{L}}\p{{N}}\p{{M}}_{_INVISIBLE}]*"
 _TOKEN = regex.compile(
@@ -24,6 +26,7 @@ _TOKEN = regex.compile(
 _UNSPACED = regex.compile(r"[^\s\x1c-\x1f]+")
 _STRESS_AND_INVISIBLE = regex.compile(rf"(?<=\p{{Cyrillic}})[\u0300\u0301]|[{_INVISIBLE}]")
 _APOSTROPHE = regex.compile(r"(?<=\p{L})[’ʼ`‘](?=\p{L})")
+_NEEDLESS_SPACE = regex.compile(r" (?=[,.;:!?…)»”])|(?<=[(«„]) ")
 
 
 class Token(NamedTuple):
@@ -35,6 +38,24 @@ class Token(NamedTuple):
 def tokenize(text: str) -> list[Token]:
     """Split raw text. Only white space lies between the tokens."""
     return [Token(match[0], *match.span()) for match in _TOKEN.finditer(text)]
+
+
+def spaced(text: str) -> str:
+    """The tokens of `tokenize` with a space between them, quickly."""
+    may_hold_spaces = "`" in text or "<" in text  # code and markup
+    return _spaced(text) if may_hold_spaces else " ".join(map(_spaced_word, text.split()))
+
+
+def _spaced(text: str) -> str:
+    return " ".join(" ".join(_TOKEN.findall(text)).split())
+
+
+_spaced_word = lru_cache(CACHED_WORDS)(_spaced)
+
+
+def detokenize(text: str) -> str:
+    """Roughly as people write: for models that never saw tokenised text."""
+    return _NEEDLESS_SPACE.sub("", text)
 
 
 def split_on_spaces(text: str) -> list[Token]:

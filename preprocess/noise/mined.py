@@ -1,17 +1,12 @@
 """Errors that real writers made: the gold training edits, run backwards."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass
 from random import Random
 
-from fairseq_gec.preprocess.noise import Corrupt, Materials
-from fairseq_gec.preprocess.pairs import Pair
-from fairseq_gec.text.alignment import word_edits
-
-Phrase = tuple[str, ...]
-_END = ""  # follows the last token, so that a stray token can stand there too
-_FREQUENT = 10  # a stray token before a rarer word is taken to fit anywhere
+from fairseq_gec.errors import InputError
+from fairseq_gec.preprocess.confusions import ConfusionSets
+from fairseq_gec.preprocess.noise import Corrupt, Materials, check_rate
+from fairseq_gec.preprocess.patterns import END, MAX_TOKENS
 
 
 @dataclass
@@ -21,65 +16,49 @@ class MinedNoise:
     max_rate: float
     smoothing: float
 
-    def prepare(self, materials: Materials) -> Corrupt:
-        errors = self._rates(materials.gold)
-        first_words = {right[0] for right in errors if len(right) > 1}
+    def __post_init__(self) -> None:
+        check_rate("mined.max_rate", self.max_rate)
+        if not 1 <= self.max_tokens <= MAX_TOKENS:
+            raise InputError(f"noise.mined.max_tokens must be from 1 to {MAX_TOKENS}.")
+        if min(self.boost, self.smoothing) < 0:
+            raise InputError("noise.mined.boost and smoothing cannot be negative.")
 
-        def draw(right: Phrase, rng: Random) -> Phrase | None:
-            if right in errors:
-                rate, wrongs, counts = errors[right]
-                if rng.random() < rate:
-                    return rng.choices(wrongs, counts)[0]
-            return None
+    def prepare(self, materials: Materials) -> Corrupt:
+        patterns = materials.patterns
+        errors = ConfusionSets(row for row in patterns.rows() if self._is_short_error(*row[:2]))
+        rates = {
+            right: min(
+                self.max_rate,
+                self.boost
+                * errors.counts(right).total()
+                / (patterns.counts(right).total() + self.smoothing or 1),
+            )
+            for right in errors
+        }
+        openings = {tuple(right.split()[:2]) for right in rates if " " in right}
+        stray_rate = rates.get("", 0.0)
 
         def corrupt(words: list[str], rng: Random) -> list[str]:
             noisy: list[str] = []
-            words, i = [*words, _END], 0
+            words, i, random = [*words, END], 0, rng.random
             while i < len(words):
-                noisy += draw((), rng) or ()
-                longest = self.max_tokens if words[i] in first_words else 1
-                for length in range(min(longest, len(words) - i), 0, -1):
-                    if (wrong := draw(tuple(words[i : i + length]), rng)) is not None:
+                if random() < stray_rate:
+                    noisy.append(errors.draw("", rng) or "")
+                length = self.max_tokens if tuple(words[i : i + 2]) in openings else 1
+                while length:
+                    right = " ".join(words[i : i + length]) if length > 1 else words[i]
+                    if right in rates and random() < rates[right]:
+                        noisy.append(errors.draw(right, rng) or "")
                         break
-                noisy += [words[i]] if wrong is None else wrong
-                i += length
-            return [word for word in noisy if word != _END]
+                    length -= 1
+                else:
+                    noisy.append(words[i])
+                i += length or 1
+            return " ".join(noisy).removesuffix(END).split()
 
         return corrupt
 
-    def _rates(self, gold: list[Pair]) -> dict[Phrase, tuple[float, list[Phrase], list[int]]]:
-        """For each right phrase: how often it goes wrong, into what, and how often into each."""
-        pairs = [(source.split(), [*target.split(), _END]) for source, target in gold]
-        frequencies = Counter(
-            tuple(target[i : i + length])
-            for _, target in pairs
-            for length in range(self.max_tokens + 1)
-            for i in range(len(target) - length + 1)
-        )
-        errors: dict[Phrase, Counter[Phrase]] = defaultdict(Counter)
-        for source, target in pairs:
-            for right, wrong in self._patterns(source, target, frequencies):
-                errors[right][wrong] += 1
-        return {
-            right: (
-                min(
-                    self.max_rate,
-                    self.boost * wrongs.total() / (frequencies[right] + self.smoothing),
-                ),
-                list(wrongs),
-                list(wrongs.values()),
-            )
-            for right, wrongs in errors.items()
-        }
-
-    def _patterns(
-        self, source: list[str], target: list[str], frequencies: Counter[Phrase]
-    ) -> Iterator[tuple[Phrase, Phrase]]:
-        for edit in word_edits(target[:-1], source):
-            right, wrong = tuple(target[edit.start : edit.end]), tuple(edit.replacement.split())
-            if max(len(right), len(wrong)) > self.max_tokens:
-                continue
-            following = (target[edit.end],)
-            if not right and frequencies[following] >= _FREQUENT:
-                right, wrong = following, wrong + following
-            yield right, wrong
+    def _is_short_error(self, right: str, wrong: str) -> bool:
+        rights, wrongs = right.split(), wrong.split()
+        is_stray = len(rights) == 1 and wrongs[-1:] == rights  # then `right` is only its place
+        return right != wrong and max(len(rights), len(wrongs) - is_stray) <= self.max_tokens

@@ -1,31 +1,46 @@
-"""Other forms of the same lemma."""
+"""Other forms of the same lemma, weighted toward the changes that the gold edits show."""
 
+from collections import Counter
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import accumulate
 from random import Random
+from typing import ClassVar
 
-from fairseq_gec.errors import InputError
-from fairseq_gec.languages.morphology import morphology_of
-from fairseq_gec.preprocess.noise import Corrupt, Materials, match_case
+from fairseq_gec.languages.morphology import Change, morphology_of
+from fairseq_gec.preprocess.noise import Corrupt, Materials, check_rate, word_by_word
+from fairseq_gec.preprocess.patterns import word_errors
 
 
 @dataclass
 class MorphologyNoise:
+    needs: ClassVar = "morphology"
     rate: float
     falloff: float
+    gold_weight: float = 0.0
+
+    def __post_init__(self) -> None:
+        check_rate("morphology.rate", self.rate)
 
     def prepare(self, materials: Materials) -> Corrupt:
         morphology = morphology_of(materials.language)
-        if morphology is None:
-            raise InputError("Morphological noise needs language.morphology.")
+        assert morphology, "a mix leaves out the sources whose needs the language does not meet"
+        seen: Counter[Change] = Counter()
+        for right, wrong, count in word_errors(materials.patterns) if self.gold_weight else ():
+            if right[0] == wrong[0] and (change := morphology.other_forms(right).get(wrong)):
+                seen[change] += count
 
-        def inflect(word: str, rng: Random) -> str:
-            forms = morphology.other_forms(word.lower())
-            if not forms:
-                return word
-            weights = [self.falloff ** max(distance, 1) for distance in forms.values()]
-            return match_case(rng.choices(list(forms), weights)[0], word)
+        @lru_cache(100_000)
+        def choices(word: str) -> tuple[list[str], list[float]]:
+            forms = morphology.other_forms(word)
+            weights = (
+                self.falloff ** max(len(change.gained), 1) + self.gold_weight * seen[change]
+                for change in forms.values()
+            )
+            return list(forms), list(accumulate(weights))
 
-        def corrupt(words: list[str], rng: Random) -> list[str]:
-            return [inflect(word, rng) if rng.random() < self.rate else word for word in words]
+        def inflect(word: str, rng: Random) -> str | None:
+            forms, totals = choices(word)
+            return rng.choices(forms, cum_weights=totals)[0] if forms and totals[-1] > 0 else None
 
-        return corrupt
+        return word_by_word(self.rate, inflect)

@@ -4,7 +4,9 @@ from dataclasses import dataclass
 from random import Random
 
 from fairseq_gec.errors import InputError
+from fairseq_gec.preprocess.confusions import ConfusionSets, read_words
 from fairseq_gec.preprocess.noise import Corrupt, Materials, match_case
+from fairseq_gec.preprocess.speller import AspellSets
 from fairseq_gec.text.tokens import is_punctuation
 
 _PUNCTUATION = (",", ".", ":", ";", "-", "—", "!", "?")
@@ -17,6 +19,11 @@ class Errors:
     mean: float
     deviation: float
     operations: dict[str, float]
+
+    def __post_init__(self) -> None:
+        weights = self.operations.values()
+        if min([self.deviation, *weights]) < 0 or not sum(weights):
+            raise InputError("Spell noise needs an operation, and no negative weight or deviation.")
 
     def draw(self, length: int, rng: Random) -> list[tuple[int, str]]:
         """Positions and operations, from the right so that one does not shift the next."""
@@ -35,6 +42,11 @@ class SpellNoise:
     aspell_mode: str
     aspell_words: int
     suggestions: int
+    path: str | None = None
+
+    @property
+    def needs(self) -> str | None:
+        return None if self.path else "aspell"
 
     def __post_init__(self) -> None:
         known = {"replace", "insert", "delete", "swap", "recase"}
@@ -42,13 +54,19 @@ class SpellNoise:
             raise InputError(f"Spell noise has no operation {min(unknown)!r}.")
 
     def prepare(self, materials: Materials) -> Corrupt:
-        confusions, vocabulary = materials.confusions, list(materials.confusions)
-        alphabet = materials.language.alphabet or "".join(sorted(set("".join(vocabulary))))
+        language = materials.language
+        confusions: ConfusionSets = (
+            read_words(self.path)
+            if self.path
+            else AspellSets(language, self.aspell_mode, self.suggestions)
+        )
+        vocabulary = list(confusions) or materials.vocabulary or _PUNCTUATION
+        alphabet = language.alphabet or "".join(sorted(set("".join(vocabulary))))
 
         def replacement(token: str, rng: Random) -> str:
             if is_punctuation(token):
                 return rng.choice([mark for mark in _PUNCTUATION if mark != token])
-            return match_case(rng.choice(confusions.get(token.lower()) or [token]), token)
+            return match_case(confusions.draw(token.lower(), rng) or token, token)
 
         def corrupt(words: list[str], rng: Random) -> list[str]:
             words = list(words)
@@ -68,7 +86,7 @@ class SpellNoise:
                 if letter != " " and letter not in alphabet:
                     continue
                 if operation == "replace":
-                    new = rng.choice(alphabet.replace(letter, ""))
+                    new = rng.choice(alphabet.replace(letter, "") or letter)
                     characters[i] = match_case(new, characters[i])
                 elif operation == "insert":
                     characters.insert(i + 1, rng.choice(alphabet))
