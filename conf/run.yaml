@@ -22,7 +22,7 @@ tokens_per_device: 8000  # at most, in one batch; larger updates are summed from
 cores: null              # null: all
 
 text:                    # clean monolingual text
-  path: ???              # a .txt, .gz or .xz file, or a folder of them; null: none
+  path: ???              # a .txt, .gz or .xz file, a folder of them, or cc100:uk; null: none
   weights: {}            # start of a file's name: how often its sentences count
   exclude: []            # text, TSV or M2 files whose sentences are removed, as the scored ones are
   sentences: null        # stop after this many
@@ -34,7 +34,12 @@ subwords:
   sentences: 300000      # sentences to learn them from
 
 evaluation:
-  m2: null               # a further gold file to score on
+  m2: null               # a further gold file to score on, or unlp:gec-only/valid
   unlp_valid: false      # without m2: score on the valid documents of the ua-gec package
+  oracle: null           # +reranker@evaluation.oracle=comet re-ranks with the references
   metric: errant         # or m2, for MaxMatch
   tune_threshold: true   # choose decode.threshold on the held-out slice
+
+assessment:
+  labels: null           # learners' labelled answers, on which the rule of `assess` is fitted
+  trained_share: 0.0     # of their sentences without an alternative: trained on, and not fitted on

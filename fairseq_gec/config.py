@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
+from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -98,3 +99,15 @@ def validated(schema: type[Schema], values: Any) -> Schema:
             values = OmegaConf.to_container(values, resolve=True)
         merged = OmegaConf.merge(OmegaConf.structured(schema), values)
         return cast(Schema, OmegaConf.to_object(merged))
+
+
+def instantiate(key: str, values: Any) -> Any:
+    """The dataclass that `_target_` names, with the other values. `key` is for messages."""
+    if not isinstance(values, dict) or "_target_" not in values:
+        raise InputError(f"{key} has no _target_.")
+    module, _, name = str(values["_target_"]).rpartition(".")
+    try:
+        schema = getattr(import_module(module), name)
+    except (ImportError, AttributeError, ValueError) as error:
+        raise InputError(f"Cannot import {values['_target_']} for {key}.") from error
+    return validated(schema, {k: value for k, value in values.items() if k != "_target_"})

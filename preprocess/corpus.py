@@ -4,7 +4,7 @@ A block has a seed of its own, so its noise does not depend on which process mak
 """
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import chain, count, repeat
@@ -41,6 +41,9 @@ class CorpusConfig:
         if self.shards < 1 or min(self.text, self.noised_gold, self.gold, self.seed) < 0:
             raise InputError("A corpus needs at least one shard, and no negative passes or seed.")
 
+    def is_noised(self) -> bool:
+        return bool(self.text or self.noised_gold)
+
 
 class Block(NamedTuple):
     shard: int
@@ -69,6 +72,9 @@ class Corpus:
             )
             for number, lines in enumerate(batched(clean, _BLOCK_LINES)):
                 yield Block(shard, f"{config.seed} {shard} {number}", b"".join(lines))
+
+    def worker(self) -> Callable[[Block], list[Pair]]:
+        return self.pairs
 
     def pairs(self, block: Block) -> list[Pair]:
         lines = block.lines.decode().split("\n")[:-1]

@@ -43,7 +43,7 @@ def read_gold(config: GoldConfig, language: Language, tokenizer: Tokenizer) -> l
     if config.path:
         sentences = read_gold_file(Path(config.path), config.tokenized, tokenizer)
     elif files := config.files():
-        sentences = _tokenized(files[0], _read_parallel(*files), config.tokenized, tokenizer)
+        sentences = _checked(files[0], _read_parallel(*files), config.tokenized, tokenizer)
     else:
         sentences = ua_gec.read_train(config.ua_gec) if language.code == "uk" else []
     return sentences[: config.sentences]
@@ -51,7 +51,7 @@ def read_gold(config: GoldConfig, language: Language, tokenizer: Tokenizer) -> l
 
 def read_gold_file(path: Path, tokenized: bool, tokenizer: Tokenizer) -> list[GoldSentence]:
     if not has_suffix(path, ".m2"):
-        return _tokenized(path, read_tsv(path), tokenized, tokenizer)
+        return _checked(path, read_tsv(path), tokenized, tokenizer)
     return [
         GoldSentence(source, source, [" ".join(words) for words in sentence.references()])
         for sentence in read_m2(path)
@@ -59,13 +59,17 @@ def read_gold_file(path: Path, tokenized: bool, tokenizer: Tokenizer) -> list[Go
     ]
 
 
-def _tokenized(
+def _checked(
     path: Path, pairs: Iterable[Pair], is_tokenized: bool, tokenizer: Tokenizer
 ) -> list[GoldSentence]:
+    if sentences := tokenized_gold(pairs, None if is_tokenized else tokenizer):
+        return sentences
+    raise InputError(f"{path} holds no sentences.")
+
+
+def tokenized_gold(pairs: Iterable[Pair], tokenizer: Tokenizer | None) -> list[GoldSentence]:
     texts = [" ".join(text.split()) for pair in pairs for text in pair]
-    if not texts:
-        raise InputError(f"{path} holds no sentences.")
-    if not is_tokenized:
+    if tokenizer:
         texts = list(map(" ".join, tokenizer.spaced(texts)))
     return [GoldSentence(s, s, [t]) for s, t in zip(texts[::2], texts[1::2], strict=True)]
 

@@ -78,7 +78,9 @@ def train(pairs: list[list[list[int]]], tokenizer: MarianTokenizer, updates: int
             tokenizer.pad({"input_ids": list(side)}, return_tensors="pt")
             for side in zip(*waiting.pop(), strict=True)
         )
-        loss = model(**source, labels=target.input_ids.masked_fill(target.input_ids == pad, -100))[0]
+        loss = model(**source, labels=target.input_ids.masked_fill(target.input_ids == pad, -100))[
+            0
+        ]
         loss.backward()
         model.get_input_embeddings().weight.grad[pad] = 0
         torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)

@@ -4,7 +4,7 @@ import pytest
 import torch
 
 from fairseq_gec import Edit
-from fairseq_gec.decoding.drafting import decode_by_drafting
+from fairseq_gec.decoding.drafting import Drafter
 from fairseq_gec.decoding.ensemble import Ensemble
 from fairseq_gec.decoding.guards import Guards
 from fairseq_gec.decoding.hypothesis import Hypothesis
@@ -40,8 +40,8 @@ def test_drafting_equals_fairseqs_greedy_search(form, size, toy_checkpoints, tex
     rng, pieces = random.Random(0), range(4, len(ensemble.lexicon.source) - 4)
     sources = [rng.choices(pieces, k=rng.randint(1, 7)) for _ in range(60)]
     search = Search(ensemble, correct_config({}, ["decode.precision=fp32"]).decode)
-    greedy = [hypotheses[0] for hypotheses in search.nbest(sources, 1)]
-    drafted = decode_by_drafting(ensemble.models, ensemble.lexicon, sources)
+    greedy = [hypotheses[0] for hypotheses in search.beam(sources, 1)]
+    drafted = search.best(sources)
     assert [each.script for each in drafted] == [each.script for each in greedy]
     for ours, theirs in zip(drafted, greedy, strict=True):
         assert ours.log_probs == pytest.approx(theirs.log_probs, abs=1e-3)
@@ -49,11 +49,10 @@ def test_drafting_equals_fairseqs_greedy_search(form, size, toy_checkpoints, tex
 
 
 def test_a_copy_takes_one_decoder_pass(text_checkpoint):
-    ensemble, passes = Ensemble.load([text_checkpoint]), []
-    ensemble.models[0].decoder.register_forward_hook(lambda *_: passes.append(1))
+    ensemble = Ensemble.load([text_checkpoint])
     source = ensemble.lexicon.source.encode("кіт спить тут пес")
-    [hypothesis] = decode_by_drafting(ensemble.models, ensemble.lexicon, [source])
-    assert hypothesis.script == [KEEP] * 4 and len(passes) == 1
+    drafter = Drafter(ensemble.models, ensemble.lexicon, [source])
+    assert drafter.best()[0].script == [KEEP] * 4 and drafter.passes == 1
 
 
 def test_word_edits_spell_what_the_script_does():

@@ -3,6 +3,9 @@ threshold: 0.0            # drop edits of lower confidence; a model folder bring
 known_words_only: true    # drop edits that write a word which the dictionary lacks
 dictionary_repairs: true  # mend Latin look-alike letters, and negation joined to a verb
 max_edit_words: 4         # drop edits that remove or write more tokens; null: no limit
+drop_repetitions: true    # leave a short sentence alone if the model repeats its words
+passes: 1                 # correct a changed sentence again, up to so many times in all
+average_weights: false    # make one model of several checkpoints of one training
 batch_pieces: 2000
-precision: auto           # fp32, bf16 or fp16
+precision: auto           # fp32, bf16, fp16 or int8
 device: auto              # cpu or cuda

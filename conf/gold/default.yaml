@@ -2,7 +2,7 @@ ua_gec: gec-only  # or gec-fluency; used for Ukrainian, unless you give files
 path: null        # an M2 file, or a TSV file of source and target
 source: null      # or two parallel files
 target: null
-more: []          # further M2 or TSV files, all for training
+more: []          # further M2, TSV, ReLCo or labelled JSON Lines files, all for training
 tokenized: false  # whether TSV or parallel files are tokenised already
 sentences: null   # use only the first so many
 held_out: 0.04    # share of the documents; with 0, checkpoints are selected on train

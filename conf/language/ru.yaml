@@ -13,6 +13,7 @@ grammemes: [
   Dist, Slng, Infr, Arch, Erro,
 ]
 abbreviations: [акад, англ, г, гг, им, напр, о, обл, п, проф, рис, с, св, см, ср, ст, т, табл, ул]
+fold: {ё: е, Ё: Е}
 negation: не
 euphony: [о об обо, в во, с со, к ко]
 lookalikes: {

@@ -11,7 +11,7 @@ defaults:
 output: runs/uk_paper
 seeds: [1, 2, 3]
 text:
-  path: ???  # CC-100's uk.txt.xz
+  path: ???  # cc100:uk, or its file
   sentences: 35000000
 gold:
   ua_gec: gec-fluency

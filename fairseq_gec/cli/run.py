@@ -1,13 +1,14 @@
 """`fairseq-gec run`."""
 
 import argparse
+from typing import Any
 
 from fairseq_gec.recipes.progress import say
 from fairseq_gec.recipes.recipe import load_recipe, names_in
 
 
 def main(args: argparse.Namespace) -> None:
-    job: Table | Pipeline
+    job: Any
     if args.recipe in names_in("table"):
         from fairseq_gec.recipes.table import Table
 

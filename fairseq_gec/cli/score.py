@@ -10,6 +10,7 @@ from pathlib import Path
 from tabulate import tabulate
 
 from fairseq_gec.errors import InputError
+from fairseq_gec.preprocess.downloads import local_path
 from fairseq_gec.scoring.breakdown import Breakdown
 from fairseq_gec.scoring.counts import Counts
 from fairseq_gec.scoring.scorer import Score, Scorer
@@ -26,7 +27,9 @@ def main(args: argparse.Namespace) -> None:
         raise InputError(f"--html {page} would overwrite an input.")
     if args.metric == "errant":
         _import_spacy_without_torch()
-    scorer = Scorer(args.gold, args.metric, args.detection, args.spacy_model, args.language)
+    scorer = Scorer(
+        local_path(args.gold), args.metric, args.detection, args.spacy_model, args.language
+    )
     systems = [scorer.read(name) for name in args.hypotheses]
     scores = scorer.compare(systems)
     breakdowns = [scorer.breakdown(score) if args.types else None for score in scores]

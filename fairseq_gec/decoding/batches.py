@@ -1,6 +1,6 @@
 """Between padded tensors and lists of ids."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import torch
 from torch import Tensor
@@ -23,3 +23,15 @@ def source_batch(sources: Sequence[Sequence[int]], device: torch.device) -> dict
     """fairseq's `net_input` for sentences given without EOS."""
     tokens = pad([[*source, EOS] for source in sources], device)
     return {"src_tokens": tokens, "src_lengths": tokens.ne(PAD).sum(1)}
+
+
+def by_length(sources: Sequence[Sequence[int]], pieces: int) -> Iterator[list[int]]:
+    """Batches of the indices of sources of like length, so that little is padding."""
+    batch: list[int] = []
+    for i in sorted(range(len(sources)), key=lambda i: len(sources[i])):
+        if batch and (len(batch) + 1) * (len(sources[i]) + 1) > pieces:
+            yield batch
+            batch = []
+        batch.append(i)
+    if batch:
+        yield batch

@@ -6,161 +6,157 @@ up to the first disagreement, takes the model's step there, and drafts again (Su
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from itertools import count
 from typing import Any
 
 import torch
 from torch import Tensor
 
 from fairseq_gec.decoding.batches import pad, source_batch
+from fairseq_gec.decoding.cache import Pass
+from fairseq_gec.decoding.drafts import ScriptDraft, TextDraft
 from fairseq_gec.decoding.hypothesis import Hypothesis
+from fairseq_gec.decoding.runners import EditsRunner, TextRunner
 from fairseq_gec.languages.lexicon import Lexicon
-from fairseq_gec.text.script import KEEP
+from fairseq_gec.text.script import write_script
 from fairseq_gec.text.vocabulary import EOS, PAD
 
-_LOOKAHEAD = 8  # how far ahead in the source the text form's draft may resume
 _SPARE_PIECES = 20
+_FEWEST_STEPS, _ALL = 4, 2**20
 
 
-@dataclass
-class _ScriptRow:
-    """One sentence being decoded in the edits form."""
+class Drafter:
+    """Decodes one batch of sources, given without EOS. An ensemble averages its probabilities."""
 
-    source: list[int]
-    steps: list[int] = field(default_factory=list)
-    log_probs: list[float] = field(default_factory=list)
-    pointer: int = 0
+    def __init__(
+        self,
+        models: Sequence[Any],
+        lexicon: Lexicon,
+        sources: Sequence[Sequence[int]],
+        steps_per_pass: int = _ALL,
+    ) -> None:
+        """The drafts share `steps_per_pass`: what follows a disagreement is wasted work."""
+        self._models, self._is_edits = models, models[0].form == "edits"
+        self._device = next(models[0].parameters()).device
+        tokens = source_batch(sources, self._device)["src_tokens"]
+        runner = EditsRunner if self._is_edits else TextRunner
+        self._runners = [runner(model, tokens) for model in models]
+        self.drafts = [self._start(lexicon, source, i) for i, source in enumerate(sources)]
+        self.slots = len(sources)
+        self.passes = 0  # summed over the drafts
+        self._steps_per_pass = steps_per_pass
 
-    def draft(self) -> list[int]:
-        return [*[KEEP] * (len(self.source) - self.pointer), EOS]
+    def _start(self, lexicon: Lexicon, source: Sequence[int], i: int) -> ScriptDraft:
+        copy = lexicon.as_target(source)
+        if self._is_edits:
+            return ScriptDraft(copy, i, i)
+        positions = min(model.max_decoder_positions() for model in self._models)
+        longest = min(2 * len(source) + _SPARE_PIECES, positions)
+        return TextDraft(copy, i, i, vocabulary=lexicon.target, longest=longest)
 
-    def move(self, step: int) -> None:
-        self.pointer += step < 0
+    def best(self, max_passes: int | None = None) -> list[Hypothesis]:
+        """After `max_passes`, the rest of each source is copied."""
+        self.finish(self.drafts, max_passes=max_passes)
+        return [draft.hypothesis() for draft in self.drafts]
 
-    def accept(self, steps: list[int], log_probs: list[float]) -> None:
-        """Take the model's steps up to the first that departs from the draft."""
-        for drafted, step, log_prob in zip(self.draft(), steps, log_probs, strict=False):
-            self.steps.append(step)
-            self.log_probs.append(log_prob)
-            self.move(step)
-            if step != drafted:
-                return
+    def finish(
+        self, drafts: list[ScriptDraft], rivals: int = 0, max_passes: int | None = None
+    ) -> None:
+        """With `rivals`, each step also keeps so many of the next likeliest."""
+        passes = 0
+        while drafts := [each for each in drafts if not (each.steps and each.is_finished())]:
+            if passes == max_passes:
+                for draft in drafts:
+                    for step in draft.guess(_ALL):
+                        draft.take(step, 0.0)
+            else:
+                self._check(drafts, rivals)
+                passes += 1
 
-    def is_finished(self) -> bool:
-        return self.steps[-1] == EOS
+    def fork(self, parents: list[int]) -> range:
+        """New slots, with copies of those slots' caches."""
+        for runner in self._runners:
+            for cache in runner.caches:
+                cache.fork(torch.tensor(parents, device=self._device))
+        self.slots += len(parents)
+        return range(self.slots - len(parents), self.slots)
 
-    def hypothesis(self) -> Hypothesis:
-        return Hypothesis(self.steps[:-1], self.log_probs[:-1], sum(self.log_probs))
-
-
-@dataclass
-class _TextRow(_ScriptRow):
-    """In the text form the pointer is a guess, on which only the speed depends."""
-
-    longest: int = 0
-
-    def draft(self) -> list[int]:
-        return [*self.source[self.pointer :], EOS][: self.longest - len(self.steps)]
-
-    def move(self, step: int) -> None:
-        ahead = self.source[self.pointer : self.pointer + _LOOKAHEAD]
-        if step in ahead:
-            self.pointer += ahead.index(step) + 1
-
-    def is_finished(self) -> bool:
-        return self.steps[-1] == EOS or len(self.steps) >= self.longest
-
-    def hypothesis(self) -> Hypothesis:
-        score = sum(self.log_probs)
-        if self.steps[-1] != EOS:  # the model ran on without an end, so the source stands
-            return Hypothesis([KEEP] * len(self.source), [0.0] * len(self.source), score)
-        return Hypothesis.from_text(self.source, self.steps[:-1], self.log_probs, score)
-
-
-@torch.no_grad()
-def decode_by_drafting(
-    models: Sequence[Any],
-    lexicon: Lexicon,
-    sources: Sequence[Sequence[int]],
-    max_passes: int | None = None,
-) -> list[Hypothesis]:
-    """Decode one batch of sources, given without EOS. An ensemble averages its probabilities."""
-    device = next(models[0].parameters()).device
-    rows = [_new_row(models, lexicon.as_target(source)) for source in sources]
-    net_input = source_batch(sources, device)
-    encoded = [model.encoder(**net_input) for model in models]
-    active = rows
-    for passes in count():
-        if passes == max_passes:
-            for row in active:
-                row.accept(row.draft(), [0.0] * len(row.draft()))
-            break
-        _check_drafts(models, encoded, active, device)
-        unfinished = [i for i, row in enumerate(active) if not row.is_finished()]
-        if not unfinished:
-            break
-        active, order = [active[i] for i in unfinished], torch.tensor(unfinished, device=device)
-        encoded = [
-            model.encoder.reorder_encoder_out(each, order)
-            for model, each in zip(models, encoded, strict=True)
+    def force(self, numbers: list[int], targets: list[list[int]]) -> list[list[tuple[float, int]]]:
+        """The steps that write each target from the source of its number, with their scores."""
+        if self._is_edits:
+            sources = (self.drafts[number].source for number in numbers)
+            targets = list(map(write_script, sources, targets))
+        steps = [[*target, EOS] for target in targets]
+        for runner in self._runners:
+            runner.clear(len(steps), max(map(len, steps)))
+        drafts = [ScriptDraft([], number, slot) for slot, number in enumerate(numbers)]
+        states = self._states(drafts, steps)
+        flat = torch.tensor([step for each in steps for step in each], device=self._device)
+        parts = [
+            model.step_log_probs(each, flat)
+            for model, each in zip(self._models, states, strict=True)
         ]
-    return [row.hypothesis() for row in rows]
+        scores = iter(_average(parts).tolist())
+        return [[(next(scores), step) for step in each] for each in steps]
 
+    def _check(self, drafts: list[ScriptDraft], rivals: int) -> None:
+        self.passes += len(drafts)
+        length = max(_FEWEST_STEPS, self._steps_per_pass // len(drafts))
+        guesses = [draft.guess(length) for draft in drafts]
+        states = self._states(drafts, guesses)
+        if self._is_edits and not rivals:
+            scores, steps = self._best_script_steps(states, guesses)
+        else:
+            scores, steps = self._likeliest_steps(states, 1 + rivals)
+        all_scores, all_steps, start = scores.tolist(), steps.tolist(), 0
+        for draft, guess in zip(drafts, guesses, strict=True):
+            for i, guessed in enumerate(guess, start):
+                draft.take(all_steps[i][0], all_scores[i][0])
+                if rivals:
+                    draft.rivals.append(list(zip(all_scores[i][1:], all_steps[i][1:], strict=True)))
+                if all_steps[i][0] != guessed:
+                    break
+            start += len(guess)
 
-def _new_row(models: Sequence[Any], source: list[int]) -> _ScriptRow:
-    if models[0].form == "edits":
-        return _ScriptRow(source)
-    positions = min(model.max_decoder_positions() for model in models)
-    return _TextRow(source, longest=min(2 * len(source) + _SPARE_PIECES, positions))
+    def _states(self, drafts: list[ScriptDraft], guesses: list[list[int]]) -> list[Tensor]:
+        """Each model's states for the guessed steps, from the steps just before them."""
+        lasts = [draft.steps[-1] if draft.steps else EOS for draft in drafts]
+        columns = [
+            (draft.slot, draft.number, len(draft.steps), draft.pointer - (last < 0), len(guess))
+            for draft, last, guess in zip(drafts, lasts, guesses, strict=True)
+        ]
+        slots, sources, starts, pointers, lengths = torch.tensor(columns, device=self._device).T
+        inputs = [[last, *guess[:-1]] for last, guess in zip(lasts, guesses, strict=True)]
+        steps = pad(inputs, self._device)
+        is_real = torch.arange(steps.size(1), device=self._device) < lengths[:, None]
+        step = Pass(slots.contiguous(), sources.contiguous(), starts, pointers, steps, is_real)
+        return [runner.states(step) for runner in self._runners]
 
+    def _likeliest_steps(self, states: list[Tensor], count: int) -> tuple[Tensor, Tensor]:
+        """Log-probabilities and steps, both [n, count]."""
+        pairs = zip(self._models, states, strict=True)
+        log_probs = _average([model.log_probs(each) for model, each in pairs])
+        log_probs[:, PAD] = -math.inf
+        scores, steps = log_probs.topk(min(count, log_probs.size(1)))
+        if self._is_edits:
+            decoder = self._models[0].decoder
+            steps = torch.where(steps < decoder.piece_count, steps, steps - decoder.step_count)
+        return scores, steps
 
-def _check_drafts(
-    models: Sequence[Any], encoded: Sequence[Any], rows: Sequence[_ScriptRow], device: torch.device
-) -> None:
-    drafts = [row.draft() for row in rows]
-    pairs = list(zip(rows, drafts, strict=True))
-    previous = pad([[EOS, *row.steps, *draft[:-1]] for row, draft in pairs], device)
-    is_draft = pad([[0] * len(row.steps) + [1] * len(draft) for row, draft in pairs], device, 0)
-    is_edits = models[0].form == "edits"
-    if is_edits:
-        previous %= models[0].decoder.step_count
-    states = [
-        model.decoder(previous, encoder_out=each, features_only=True)[0][is_draft.bool()]
-        for model, each in zip(models, encoded, strict=True)
-    ]
-    if is_edits:
-        drafted = torch.tensor([step for draft in drafts for step in draft], device=device)
-        log_probs, steps = _best_script_steps(models, states, drafted)
-    else:
-        log_probs, steps = _best_steps(models, states)
-    all_steps, all_log_probs, start = steps.tolist(), log_probs.tolist(), 0
-    for row, draft in pairs:
-        end = start + len(draft)
-        row.accept(all_steps[start:end], all_log_probs[start:end])
-        start = end
+    def _best_script_steps(
+        self, states: list[Tensor], guesses: list[list[int]]
+    ) -> tuple[Tensor, Tensor]:
+        """Where KEEP has over half of the probability, the other steps need not be computed."""
+        pairs = zip(self._models, states, strict=True)
+        scores = _average([model.decoder.keep_log_probs(each) for model, each in pairs])[:, None]
+        steps = torch.tensor([step for each in guesses for step in each], device=self._device)
+        doubtful, steps = scores[:, 0] <= math.log(0.5), steps[:, None]
+        if doubtful.any():
+            doubted = [each[doubtful] for each in states]
+            scores[doubtful], steps[doubtful] = self._likeliest_steps(doubted, 1)
+        return scores, steps
 
 
 def _average(log_probs: list[Tensor]) -> Tensor:
     if len(log_probs) == 1:
         return log_probs[0]
     return torch.stack(log_probs).logsumexp(0) - math.log(len(log_probs))
-
-
-def _best_steps(models: Sequence[Any], states: list[Tensor]) -> tuple[Tensor, Tensor]:
-    log_probs = _average([m.log_probs(each) for m, each in zip(models, states, strict=True)])
-    log_probs[:, PAD] = -math.inf
-    best, steps = log_probs.max(-1)
-    return best, steps
-
-
-def _best_script_steps(
-    models: Sequence[Any], states: list[Tensor], drafted: Tensor
-) -> tuple[Tensor, Tensor]:
-    """Where KEEP has over half of the probability, the other steps need not be computed."""
-    best = _average([m.decoder.keep_log_probs(s) for m, s in zip(models, states, strict=True)])
-    doubtful = best <= math.log(0.5)
-    best[doubtful], steps = _best_steps(models, [each[doubtful] for each in states])
-    decoder = models[0].decoder
-    steps = torch.where(steps < decoder.piece_count, steps, steps - decoder.step_count)
-    return best, drafted.masked_scatter(doubtful, steps)

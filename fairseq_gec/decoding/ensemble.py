@@ -10,13 +10,12 @@ from typing import Any
 import torch
 
 from fairseq_gec.decoding import model_folder
+from fairseq_gec.decoding.model_names import bundled_names, path_of
 from fairseq_gec.errors import InputError
 from fairseq_gec.languages.lexicon import Lexicon
 from fairseq_gec.plugin.architectures import architecture_of, build_model
 from fairseq_gec.plugin.task import CHECKPOINT_VERSION
 from fairseq_gec.text.vocabulary import SUBWORDS_FILE
-
-BUNDLED = Path(__file__).parents[1] / "pretrained"
 
 
 @dataclass
@@ -30,20 +29,44 @@ class Ensemble:
 
     @classmethod
     def load(cls, names: Sequence[str | Path]) -> "Ensemble":
-        if not names:
-            raise InputError("Name at least one model.")
-        first, *others = parts = [_load_one(name) for name in names]
-        for name, other in zip(names[1:], others, strict=True):
-            if not first.lexicon.has_same_ids(other.lexicon):
-                raise InputError(f"{names[0]} and {name} have different dictionaries.")
-            if first.models[0].form != other.models[0].form:
-                raise InputError(f"{names[0]} and {name} have different target forms.")
-        return cls(
-            [model.eval() for part in parts for model in part.models],
-            [architecture for part in parts for architecture in part.architectures],
-            first.lexicon,
-            next((part.decode for part in parts if part.decode), {}),
+        first, *others = cls.load_groups(names)
+        if others:
+            raise InputError(f"{', '.join(map(str, names))} share no dictionary or target form.")
+        return first
+
+    @classmethod
+    def load_groups(cls, names: Sequence[str | Path]) -> list["Ensemble"]:
+        """One ensemble for each dictionary and form."""
+        groups: list[tuple[str | Path, Ensemble]] = []
+        for name in names:
+            part = _load_one(name)
+            for first, group in groups:
+                if group.lexicon.has_same_ids(part.lexicon):
+                    if group.models[0].form == part.models[0].form:
+                        group._join(part)
+                        break
+                # Unlike an unrelated model, this is the sign of a mix-up.
+                elif group.lexicon.has_same_symbols(part.lexicon):
+                    raise InputError(f"{first} and {name} have different dictionaries.")
+            else:
+                groups.append((name, part))
+        return [replace(group, models=[m.eval() for m in group.models]) for _, group in groups]
+
+    def _join(self, other: "Ensemble") -> None:
+        self.models += other.models
+        self.architectures += other.architectures
+        self.decode = self.decode or other.decode
+
+    def averaged(self) -> "Ensemble":
+        """One model with the mean of the weights: for checkpoints of one training."""
+        if any(each != self.architectures[0] for each in self.architectures):
+            raise InputError("decode.average_weights needs models of one architecture.")
+        model, states = (
+            build_model(self.architectures[0], self.lexicon),
+            [m.state_dict() for m in self.models],
         )
+        model.load_state_dict({k: sum(each[k] for each in states) / len(states) for k in states[0]})
+        return replace(self, models=[model.eval()], architectures=self.architectures[:1])
 
     def member(self, index: int) -> "Ensemble":
         return replace(self, models=[self.models[index]], architectures=[self.architectures[index]])
@@ -53,15 +76,14 @@ class Ensemble:
 
 
 def _load_one(name: str | Path) -> Ensemble:
-    bundled = sorted(path.parent.name for path in BUNDLED.glob(f"*/{model_folder.CONFIG_FILE}"))
-    path = BUNDLED / name if name in bundled else Path(name)
+    path = path_of(name)
     if path.is_dir():
         return Ensemble(*model_folder.read(path))
     if path.is_file():
         return _read_checkpoint(path)
     raise InputError(
-        f"No model {name}: give a model folder, a checkpoint or a bundled name "
-        f"({', '.join(bundled)})."
+        f"No model {name}: give a model folder, a checkpoint, a Hugging Face owner/name "
+        f"or a bundled name ({', '.join(bundled_names())})."
     )
 
 

@@ -10,14 +10,15 @@ from typing import Any
 from safetensors import SafetensorError
 from safetensors.torch import load_model, save_model
 
+from fairseq_gec.decoding.model_names import CONFIG_FILE
 from fairseq_gec.errors import InputError
 from fairseq_gec.languages.language import Language
 from fairseq_gec.languages.lexicon import Lexicon
 from fairseq_gec.plugin.architectures import build_model
+from fairseq_gec.text.files import write_lines
 from fairseq_gec.text.vocabulary import DICTIONARY_FILE, SUBWORDS_FILE, Vocabulary
 
 FORMAT_VERSION = 1
-CONFIG_FILE = "model.json"
 
 
 def _weights(folder: Path, number: int) -> str:
@@ -42,8 +43,15 @@ def write(
         "architectures": architectures,
         "language": asdict(lexicon.language),
     }
-    text = json.dumps(config, ensure_ascii=False, indent=2)
-    (folder / CONFIG_FILE).write_text(text + "\n", encoding="utf-8")
+    _write_config(folder, config)
+
+
+def update(folder: Path, **values: Any) -> None:
+    _write_config(folder, json.loads((folder / CONFIG_FILE).read_bytes()) | values)
+
+
+def _write_config(folder: Path, config: dict[str, Any]) -> None:
+    write_lines(folder / CONFIG_FILE, [json.dumps(config, ensure_ascii=False, indent=2)])
 
 
 def read(folder: Path) -> tuple[list[Any], list[dict[str, Any]], Lexicon, dict[str, Any]]:

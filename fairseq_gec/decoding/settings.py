@@ -1,20 +1,22 @@
 """The settings of decoding. Their defaults are in conf/decode."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from fairseq_gec.config import compose_config, validated
 from fairseq_gec.errors import InputError
 from fairseq_gec.text.tokenizers import TokenizerConfig
 
-MAX_BEAM = 100
+MAX_BEAM, MAX_PASSES = 100, 10
 _STORED_WITH_MODEL = (
     "beam",
     "threshold",
     "known_words_only",
     "dictionary_repairs",
     "max_edit_words",
+    "drop_repetitions",
+    "passes",
 )
 
 
@@ -28,14 +30,19 @@ class DecodeConfig:
     batch_pieces: int
     precision: str
     device: str
+    passes: int = 1
+    drop_repetitions: bool = True
+    average_weights: bool = False
 
     def __post_init__(self) -> None:
         if not 1 <= self.beam <= MAX_BEAM:
             raise InputError(f"decode.beam must be from 1 to {MAX_BEAM}.")
         if not 0 <= self.threshold <= 1:
             raise InputError("decode.threshold must be from 0 to 1.")
-        if self.precision not in ("auto", "fp32", "bf16", "fp16"):
-            raise InputError("decode.precision must be auto, fp32, bf16 or fp16.")
+        if self.precision not in ("auto", "fp32", "bf16", "fp16", "int8"):
+            raise InputError("decode.precision must be auto, fp32, bf16, fp16 or int8.")
+        if not 1 <= self.passes <= MAX_PASSES:
+            raise InputError(f"decode.passes must be from 1 to {MAX_PASSES}.")
         if self.device not in ("auto", "cpu", "cuda"):
             raise InputError("decode.device must be auto, cpu or cuda.")
 
@@ -45,9 +52,19 @@ class DecodeConfig:
 
 
 @dataclass
+class PretrainedConfig:
+    """How a Hugging Face model reads. A value that is None comes from its folder, if it says."""
+
+    language: str | None = None
+    prefix: str | None = None
+    max_length: int | None = None
+
+
+@dataclass
 class CorrectConfig:
     decode: DecodeConfig
-    tokenizer: TokenizerConfig
+    tokenizer: TokenizerConfig = field(default_factory=TokenizerConfig)
+    pretrained: PretrainedConfig = field(default_factory=PretrainedConfig)
 
 
 def correct_config(stored: dict[str, Any], overrides: Sequence[str]) -> CorrectConfig:

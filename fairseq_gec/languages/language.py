@@ -28,6 +28,7 @@ class Language:
     negation: str | None = None  # a particle that is written apart from verbs
     euphony: list[str] = field(default_factory=list)  # words that alternate by sound, as "у в"
     lookalikes: dict[str, str] = field(default_factory=dict)  # foreign letter: our letter
+    fold: dict[str, str] = field(default_factory=dict)  # a letter: the one that may stand for it
     translators: list[str] = field(default_factory=list)  # into a pivot language, and back
     patterns: str | None = None  # error patterns beside those of the gold: a bundled name or a file
     noise_rates: dict[str, float] = field(default_factory=dict)  # in place of those in conf/noise
@@ -56,6 +57,9 @@ class Language:
             (cls.load(path.stem) for path in sorted(_KNOWN_LANGUAGES.glob("*.yaml"))), key=spelt
         )
         return best if 2 * spelt(best) > counts.total() else cls()
+
+    def folded(self, text: str) -> str:
+        return text.translate(str.maketrans(self.fold)) if self.fold else text
 
     def has_own_letter(self, word: str) -> bool:
         if not self.alphabet:

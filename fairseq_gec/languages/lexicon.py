@@ -32,6 +32,10 @@ class Lexicon:
         mine, theirs = ((each.source.symbols, each.target.symbols) for each in (self, other))
         return mine == theirs
 
+    def has_same_symbols(self, other: "Lexicon") -> bool:
+        mine, theirs = ({*each.source.symbols, *each.target.symbols} for each in (self, other))
+        return mine == theirs
+
     def to_state(self) -> dict[str, Any]:
         """Plain values, which torch loads under `weights_only`."""
         return asdict(self)

@@ -26,7 +26,9 @@ class Change(NamedTuple):
 
 
 class Morphology:
-    def __init__(self, dictionary: str) -> None:
+    def __init__(self, dictionary: str, strict: bool) -> None:
+        """Unless `strict`, a word is also known with е for its ё."""
+        self._strict = strict
         try:
             self._analyzer = pymorphy3.MorphAnalyzer(lang=dictionary)
         except ValueError as error:
@@ -36,7 +38,7 @@ class Morphology:
         self.readings = lru_cache(_CACHED_WORDS)(self._readings)
 
     def knows(self, word: str) -> bool:
-        return bool(self._analyzer.word_is_known(word, strict=True))
+        return bool(self._analyzer.word_is_known(word, self._strict))
 
     def grammemes(self, word: str) -> set[str]:
         """The union over all readings, which are guessed for an unknown word."""
@@ -66,4 +68,4 @@ _load = cache(Morphology)
 
 
 def morphology_of(language: Language) -> Morphology | None:
-    return _load(language.morphology) if language.morphology else None
+    return _load(language.morphology, not language.fold) if language.morphology else None

@@ -5,6 +5,8 @@ text/script.py index them from the end. Keeping the source's EOS is written as E
 """
 
 import math
+from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import torch
@@ -14,10 +16,11 @@ from torch import Tensor, nn
 
 from fairseq_gec.plugin.edits_config import EditsConfig
 from fairseq_gec.plugin.edits_encoder import EMBEDDING_SPREAD, EncoderOut
-from fairseq_gec.plugin.layers import Cache, DecoderLayer, rotations
+from fairseq_gec.plugin.layers import DecoderLayer, History, rotations
 from fairseq_gec.text.script import DELETE, KEEP
 from fairseq_gec.text.vocabulary import EOS, SPECIALS
 
+Cache = dict[str, Tensor]
 SPARE_INSERTIONS = 20  # a script may insert as many pieces as the source has, and these
 _KEEP, _DELETE, _INSERT = range(3)
 _AT_END, _MAY_NOT_INSERT = -2, -1
@@ -54,28 +57,50 @@ class EditsDecoder(FairseqIncrementalDecoder):
         **_: Any,
     ) -> tuple[Tensor, None]:
         """Steps so far [batch, steps] to states, or to log-probabilities of the next steps."""
-        memory, lengths = encoder_out["states"], encoder_out["lengths"][:, None]
         steps = prev_output_tokens
         positions = torch.arange(steps.size(1), device=steps.device)[None]
-        pointer = (steps >= self.piece_count).cumsum(1).minimum(lengths - 1)
+        pointer = (steps >= self.piece_count).cumsum(1)
         caches: list[Cache] = [{} for _ in self.layers]
         if incremental_state is not None:
             caches = incremental_state.setdefault("caches", caches)
             steps, positions, pointer = steps[:, -1:], positions[:, -1:], pointer[:, -1:]
+        if not caches[0]:
+            sources = self.source_keys_and_values(encoder_out["states"])
+            for cache, source in zip(caches, sources, strict=True):
+                cache["source_keys"], cache["source_values"] = source
+        sources = [(cache["source_keys"], cache["source_values"]) for cache in caches]
+        histories = [partial(_append, cache) for cache in caches]
+        states = self.states(steps, positions, pointer, encoder_out, sources, histories)
+        return (states if features_only else self.output_layer(states)), None
 
-        x = self._embed(steps, pointer, memory)
-        source_positions = torch.arange(memory.size(1), device=steps.device)[None]
-        visible = (source_positions < lengths)[:, None, None]
-        at_step, at_pointer, at_source = (
-            rotations(each, self.head_width) for each in (positions, pointer, source_positions)
+    def source_keys_and_values(self, memory: Tensor) -> list[tuple[Tensor, Tensor]]:
+        at_source = rotations(
+            torch.arange(memory.size(1), device=memory.device)[None], self.head_width
         )
-        for layer, cache in zip(self.layers, caches, strict=True):
-            x = layer(x, at_step, at_pointer, memory, at_source, visible, cache)
+        layers: Any = self.layers
+        return [layer.source.keys_and_values(memory, at_source) for layer in layers]
+
+    def states(
+        self,
+        steps: Tensor,
+        positions: Tensor,
+        pointer: Tensor,
+        encoder_out: EncoderOut,
+        sources: Sequence[tuple[Tensor, Tensor]],
+        histories: Sequence[History],
+    ) -> Tensor:
+        """`pointer` [batch, steps] is where each step leaves it. The lists are by layer."""
+        memory, lengths = encoder_out["states"], encoder_out["lengths"][:, None]
+        pointer = pointer.minimum(lengths - 1)
+        x = self._embed(steps, pointer, memory)
+        visible = (torch.arange(memory.size(1), device=steps.device) < lengths)[:, None, None]
+        at_step, at_pointer = (rotations(each, self.head_width) for each in (positions, pointer))
+        for layer, source, history in zip(self.layers, sources, histories, strict=True):
+            x = layer(x, at_step, at_pointer, source, visible, history)
         x = self.norm(x)
         insertions = positions - pointer
         flags = torch.stack([pointer == lengths - 1, insertions >= lengths + SPARE_INSERTIONS], -1)
-        states = torch.cat([x, flags.type_as(x)], -1)
-        return (states if features_only else self.output_layer(states)), None
+        return torch.cat([x, flags.type_as(x)], -1)
 
     def _embed(self, steps: Tensor, pointer: Tensor, memory: Tensor) -> Tensor:
         is_move = steps >= self.piece_count
@@ -127,6 +152,12 @@ class EditsDecoder(FairseqIncrementalDecoder):
     def reorder_incremental_state(self, incremental_state: Any, new_order: Tensor) -> None:
         for cache in incremental_state.get("caches", []):
             cache.update({name: value[new_order] for name, value in cache.items()})
+
+
+def _append(cache: Cache, keys: Tensor, values: Tensor) -> tuple[Tensor, Tensor, None]:
+    for name, new in (("keys", keys), ("values", values)):
+        cache[name] = torch.cat([cache[name], new], 2) if name in cache else new
+    return cache["keys"], cache["values"], None
 
 
 def _losses(logits: Tensor, targets: Tensor, smoothing: float) -> Tensor:

@@ -58,6 +58,13 @@ class EditsModel(FairseqEncoderDecoderModel):
     def log_probs(self, states: Tensor) -> Tensor:
         return self.decoder.output_layer(states)
 
+    def step_log_probs(self, states: Tensor, steps: Tensor) -> Tensor:
+        """Of one given step for each state, [n]. Only those that are no KEEP need a softmax."""
+        scores, is_edit = self.decoder.keep_log_probs(states), (steps != KEEP) & (steps != EOS)
+        edits = steps[is_edit, None] % self.decoder.step_count
+        scores[is_edit] = self.log_probs(states[is_edit]).gather(1, edits)[:, 0]
+        return scores.clamp(min=_IMPOSSIBLE)
+
     def losses(self, states: Tensor, targets: Tensor, smoothing: float) -> tuple[Tensor, Tensor]:
         return self.decoder.losses(states, targets, smoothing)
 

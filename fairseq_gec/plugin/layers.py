@@ -1,10 +1,13 @@
 """Pre-norm Transformer layers with rotary positions, batch first."""
 
+from collections.abc import Callable
+
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-Cache = dict[str, Tensor]
+# From the keys and values of new steps, to those of all steps so far and which are visible.
+History = Callable[[Tensor, Tensor], tuple[Tensor, Tensor, Tensor | None]]
 
 
 def rotations(positions: Tensor, head_width: int) -> Tensor:
@@ -39,7 +42,7 @@ class Attention(nn.Module):
     def attend(
         self, x: Tensor, rotation: Tensor, keys: Tensor, values: Tensor, visible: Tensor | None
     ) -> Tensor:
-        """`visible` [batch, 1, 1, keys] is false at padding. Without it, attention is causal."""
+        """`visible` [batch, 1, queries or 1, keys] hides keys. Without it, attention is causal."""
         queries = _split_heads(self.query(x), self.heads, rotation)
         causal = visible is None and queries.size(2) > 1
         mixed = F.scaled_dot_product_attention(queries, keys, values, visible, is_causal=causal)
@@ -87,30 +90,15 @@ class DecoderLayer(nn.Module):
         x: Tensor,
         step_rotation: Tensor,
         pointer_rotation: Tensor,
-        memory: Tensor,
-        memory_rotation: Tensor,
+        source: tuple[Tensor, Tensor],
         visible: Tensor,
-        cache: Cache,
+        history: History,
     ) -> Tensor:
-        """Given the cache of an earlier call, `x` is the one step that follows."""
+        """`source` holds the keys and values of the source."""
         normed = self.history.norm(x)
-        keys, values = self.history.keys_and_values(normed, step_rotation)
-        if cache:
-            keys = torch.cat([cache["keys"], keys], 2)
-            values = torch.cat([cache["values"], values], 2)
-        else:
-            cache["source_keys"], cache["source_values"] = self.source.keys_and_values(
-                memory, memory_rotation
-            )
-        cache["keys"], cache["values"] = keys, values
-        x = x + self.dropout(self.history.attend(normed, step_rotation, keys, values, None))
+        seen = history(*self.history.keys_and_values(normed, step_rotation))
+        x = x + self.dropout(self.history.attend(normed, step_rotation, *seen))
         # Queries stand at the pointer, so the source is seen relative to it.
-        context = self.source.attend(
-            self.source.norm(x),
-            pointer_rotation,
-            cache["source_keys"],
-            cache["source_values"],
-            visible,
-        )
+        context = self.source.attend(self.source.norm(x), pointer_rotation, *source, visible)
         x = x + self.dropout(context)
         return x + self.dropout(self.feed_forward(x))

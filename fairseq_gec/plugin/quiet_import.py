@@ -3,6 +3,7 @@
 import importlib
 import logging
 import warnings
+from types import ModuleType
 
 _HARMLESS_WARNINGS = (
     r"(?s).*version_base parameter is not specified",
@@ -16,13 +17,13 @@ _HARMLESS_WARNINGS = (
 )
 
 
-def import_fairseq() -> None:
+def import_fairseq() -> ModuleType:
     for message in _HARMLESS_WARNINGS:
         warnings.filterwarnings("ignore", message)
     # fairseq's `basicConfig` would set the root logger to DEBUG, unless it has a handler.
     placeholder = logging.NullHandler()
     logging.root.addHandler(placeholder)
     try:
-        importlib.import_module("fairseq")
+        return importlib.import_module("fairseq")
     finally:
         logging.root.removeHandler(placeholder)

@@ -13,12 +13,13 @@ from fairseq.tasks import register_task
 from fairseq.tasks.translation import TranslationConfig, TranslationTask
 from torch import Tensor
 
+from fairseq_gec.decoding.hardware import PRECISIONS, choose_precision
 from fairseq_gec.errors import InputError
 from fairseq_gec.languages.language import LANGUAGE_FILE, Language
 from fairseq_gec.languages.lexicon import Lexicon
 from fairseq_gec.plugin.edits_generator import EditsGenerator
 from fairseq_gec.plugin.muon import mark_embeddings
-from fairseq_gec.plugin.precision import PRECISIONS, autocast, choose_precision
+from fairseq_gec.plugin.precision import autocast
 from fairseq_gec.plugin.subwords import Subwords
 from fairseq_gec.plugin.validation import count_edits, log_scores
 from fairseq_gec.plugin.word_dropout import drop_words

@@ -33,6 +33,10 @@ class TextModel(TransformerModel):
         logits = self.decoder.output_layer(states[None])
         return self.get_normalized_probs((logits, None), log_probs=True)[0]
 
+    def step_log_probs(self, states: Tensor, steps: Tensor) -> Tensor:
+        """Of one given step for each state, [n]."""
+        return self.log_probs(states).gather(1, steps[:, None])[:, 0]
+
     def losses(self, states: Tensor, targets: Tensor, smoothing: float) -> tuple[Tensor, Tensor]:
         """The smoothed loss and the negative log-likelihood of each step, both [n]."""
         return label_smoothed_nll_loss(self.log_probs(states), targets, smoothing, reduce=False)

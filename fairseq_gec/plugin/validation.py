@@ -5,7 +5,7 @@ from typing import Any
 from fairseq.logging import metrics
 
 from fairseq_gec.decoding.batches import unpad
-from fairseq_gec.decoding.drafting import decode_by_drafting
+from fairseq_gec.decoding.drafting import Drafter
 from fairseq_gec.languages.lexicon import Lexicon
 from fairseq_gec.scoring.counts import Counts
 from fairseq_gec.scoring.judgement import total
@@ -19,7 +19,7 @@ def count_edits(model: Any, lexicon: Lexicon, sample: dict[str, Any]) -> dict[st
     from fairseq_gec.scoring.errant import annotate, judge  # decoding should not wait for spaCy
 
     sources = unpad(sample["net_input"]["src_tokens"])
-    hypotheses = decode_by_drafting([model], lexicon, sources, _MAX_PASSES)
+    hypotheses = Drafter([model], lexicon, sources).best(_MAX_PASSES)
     gold, outputs = [], []
     for source, hypothesis, target in zip(
         map(lexicon.as_target, sources), hypotheses, unpad(sample["target"]), strict=True

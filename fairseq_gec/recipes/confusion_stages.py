@@ -64,7 +64,9 @@ class ConfusionStages:
     def _ask_aspell(self, noise: SpellNoise, folder: Path) -> dict[str, Any]:
         language, sentences = self._recipe.language, self._sample(_COUNTED_SENTENCES)
         counts = Counter(chain.from_iterable(sentence.lower().split() for sentence in sentences))
-        words = [w for w, _ in counts.most_common() if language.is_own_word(w)][: noise.aspell_words]
+        words = [w for w, _ in counts.most_common() if language.is_own_word(w)][
+            : noise.aspell_words
+        ]
         ask = partial(AspellSets, language, noise.aspell_mode, noise.suggestions)
         jobs = list(batched(words, _WORDS_PER_JOB))
         parts = progress(map_in_order(ask, jobs, self._recipe.cores), "batches", len(jobs))

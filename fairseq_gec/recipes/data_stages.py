@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
+from fairseq_gec.errors import InputError
 from fairseq_gec.preprocess.clean import clean_sentences
 from fairseq_gec.preprocess.confusions import write_confusions
 from fairseq_gec.preprocess.corpus import Corpus, CorpusConfig
@@ -15,6 +16,7 @@ from fairseq_gec.preprocess.pairs import pairs_of, read_pairs, write_pairs
 from fairseq_gec.preprocess.patterns import mine, patterns_file
 from fairseq_gec.preprocess.shards import Shards
 from fairseq_gec.preprocess.subwords import train_subwords
+from fairseq_gec.preprocess.workers import map_in_order
 from fairseq_gec.recipes.confusion_stages import ConfusionStages
 from fairseq_gec.recipes.inputs import Inputs
 from fairseq_gec.recipes.progress import progress, say
@@ -23,6 +25,7 @@ from fairseq_gec.recipes.stages import Plan, Stage
 from fairseq_gec.text.files import write_lines
 from fairseq_gec.text.vocabulary import SUBWORDS_FILE
 
+PAIRS_FILE = "pairs.tsv"
 _TEXT, _PATTERNS = "text.txt", "patterns.tsv"
 
 
@@ -34,7 +37,9 @@ class DataStages:
         tokenizer += [language.code, *language.abbreviations]
 
         settings = [gold.ua_gec, gold.tokenized, gold.sentences, gold.held_out]
-        files = [gold.files(), list(map(Path, gold.more))]
+        files: list[Any] = [gold.files(), list(map(Path, gold.more))]
+        if recipe.assessment.labels and recipe.assessment.trained_share:
+            files.append([Path(recipe.assessment.labels), recipe.assessment.trained_share])
         self.gold = plan.add("gold", [*settings, files, tokenizer], self._gold)
         self.train, self.valid = (self.gold.folder / f"{name}.tsv" for name in ("train", "valid"))
 
@@ -45,15 +50,29 @@ class DataStages:
         self.text = plan.add("text", inputs_of_text, self._text)
 
         self.confusions = ConfusionStages(plan, recipe, self.text, self._clean_sample)
-        self.subwords = plan.add("subwords", [self.text, recipe.subwords], self._subwords)
+
+    @cached_property
+    def subwords(self) -> Stage:
+        return self._plan.add("subwords", [self.text, self._recipe.subwords], self._subwords)
 
     def add_shards(self, phase: str, config: CorpusConfig) -> Stage:
-        language = self._recipe.language
-        inputs = [self.subwords, self.confusions.inputs, language, patterns_file(language), config]
+        inputs = [self.subwords, *self._corpus_inputs(config)]
         return self._plan.add(f"{phase}-corpus", inputs, partial(self._shards, config))
 
+    def add_pairs(self, phase: str, config: CorpusConfig) -> Stage:
+        """The same corpus as one file of text, for models that have subwords of their own."""
+        inputs = self._corpus_inputs(config)
+        return self._plan.add(f"{phase}-pairs", inputs, partial(self._pairs, config))
+
+    def _corpus_inputs(self, config: CorpusConfig) -> list[Any]:
+        language = self._recipe.language
+        noise = [self.text, self.confusions.inputs, patterns_file(language)]
+        return [self.gold, language, config, noise if config.is_noised() else None]
+
     def confusion_files(self) -> dict[str, Path]:
-        mined = {"mined": self.gold.folder / _PATTERNS} if self.gold.record()["train_sentences"] else {}
+        mined = (
+            {"mined": self.gold.folder / _PATTERNS} if self.gold.record()["train_sentences"] else {}
+        )
         return self.confusions.files | mined
 
     def _gold(self, folder: Path) -> dict[str, Any]:
@@ -91,6 +110,14 @@ class DataStages:
         text, lines = self.text.folder / _TEXT, self.text.record()["lines"]
         sources = self.confusions.sources
         return Corpus(config, self._recipe.language, sources, text, lines, self.train)
+
+    def _pairs(self, config: CorpusConfig, folder: Path) -> None:
+        corpus = self._corpus(config)
+        blocks = (block for shard in range(config.shards) for block in corpus.blocks(shard))
+        pairs = chain.from_iterable(map_in_order(corpus.worker, blocks, self._recipe.cores))
+        write_pairs(folder / PAIRS_FILE, progress(pairs, "pairs", None))
+        if not (folder / PAIRS_FILE).stat().st_size:
+            raise InputError("A corpus would be empty: use more passes or more data.")
 
     def _shards(self, config: CorpusConfig, folder: Path) -> dict[str, Any]:
         subwords = self.subwords.folder / SUBWORDS_FILE

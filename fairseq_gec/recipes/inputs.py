@@ -1,14 +1,17 @@
 """Reads and checks all that a recipe needs, before any long work starts."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 
+from fairseq_gec.assessment import labels
+from fairseq_gec.assessment.readers import read_exercises
 from fairseq_gec.errors import InputError
 from fairseq_gec.hub import load_pretrained
 from fairseq_gec.preprocess import ua_gec
-from fairseq_gec.preprocess.gold import hold_out, read_gold, read_gold_file
+from fairseq_gec.preprocess.downloads import local_path
+from fairseq_gec.preprocess.gold import hold_out, read_gold, read_gold_file, tokenized_gold
 from fairseq_gec.preprocess.noise import Materials
 from fairseq_gec.preprocess.noise.round_trip import RoundTripNoise
 from fairseq_gec.preprocess.pairs import GoldSentence
@@ -30,6 +33,16 @@ class Inputs:
     excluded: list[str]  # sentences that must not be in the text
 
 
+def with_downloads(recipe: Recipe) -> Recipe:
+    """The recipe with files in place of the names of public data."""
+    text, gold, evaluation = recipe.text, recipe.gold, recipe.evaluation
+    evaluation = replace(evaluation, m2=evaluation.m2 and local_path(evaluation.m2))
+    more, exclude = (list(map(local_path, names)) for names in (gold.more, text.exclude))
+    gold = replace(gold, path=gold.path and local_path(gold.path), more=more)
+    text = replace(text, path=text.path and local_path(text.path), exclude=exclude)
+    return replace(recipe, text=text, gold=gold, evaluation=evaluation)
+
+
 def read_inputs(recipe: Recipe) -> Inputs:
     language, gold = recipe.language, recipe.gold
     for path in recipe.text.files():
@@ -42,7 +55,15 @@ def read_inputs(recipe: Recipe) -> Inputs:
         raise InputError(f"Set gold.path=..., the gold data for {language.code!r}.")
     train, held_out = hold_out(sentences, gold.held_out) if sentences else ([], [])
     for name in gold.more:
-        train += read_gold_file(Path(name), gold.tokenized, tokenizer)
+        path = Path(name)
+        if has_suffix(path, ".conll") or has_suffix(path, ".jsonl"):
+            train += tokenized_gold(labels.as_pairs(read_exercises(path)), tokenizer)
+        else:
+            train += read_gold_file(path, gold.tokenized, tokenizer)
+    if recipe.assessment.labels:
+        labelled = read_exercises(Path(recipe.assessment.labels))
+        trained, _ = labels.split(labelled, recipe.assessment.trained_share)
+        train += tokenized_gold(labels.as_pairs(trained), tokenizer)
 
     sets = {HELD_OUT: _annotated(held_out)} if held_out else {}
     if recipe.evaluation.m2:

@@ -12,13 +12,12 @@ from omegaconf import OmegaConf
 
 from fairseq_gec.errors import InputError
 from fairseq_gec.recipes.data_stages import DataStages
-from fairseq_gec.recipes.inputs import read_inputs
+from fairseq_gec.recipes.inputs import read_inputs, with_downloads
 from fairseq_gec.recipes.publishing import publish_corpora, publish_model
 from fairseq_gec.recipes.recipe import Recipe
 from fairseq_gec.recipes.report import markdown, with_means
-from fairseq_gec.recipes.stages import Plan, Stage
-from fairseq_gec.recipes.training import Training
-from fairseq_gec.recipes.training_log import training_charts
+from fairseq_gec.recipes.stages import Plan
+from fairseq_gec.recipes.system import System
 from fairseq_gec.text.files import write_lines
 
 
@@ -28,60 +27,51 @@ class Pipeline:
         self.recipe, self.is_dry_run = recipe, recipe.dry_run
         self.output = Path(recipe.output)
         self._results = results or self.output
-        self._inputs = cache(partial(read_inputs, recipe))
-        self._plan = Plan(self.output)
-        self._trainings: list[tuple[Training, Stage]] = []
-        self._checkpoints: dict[int, Path] = {}  # the latest of each seed
         if not recipe.dry_run:
             self._check_output()
+            recipe = with_downloads(recipe)
+        self._inputs = cache(partial(read_inputs, recipe))
+        if not recipe.dry_run:
             self._inputs()
+        self._plan = Plan(self.output)
         self._data = DataStages(self._plan, recipe, self._inputs)
-        self._corpora = {n: self._data.add_shards(n, p.corpus) for n, p in recipe.phases().items()}
-        if recipe.train:
-            self._add_trainings()
-            inputs = [recipe.decode.stored(), replace(recipe.evaluation, m2=None), self._data.text]
-            inputs += [str(path.relative_to(self.output)) for path in self._checkpoints.values()]
-            self.evaluation = self._plan.add("evaluation", inputs, self._evaluate)
+        if not recipe.train:
+            phases = recipe.phases().items()
+            self._corpora = {name: self._data.add_shards(name, p.corpus) for name, p in phases}
+            return
+        self.system = self._add_system(recipe)
+        inputs = [recipe.decode.stored(), replace(recipe.evaluation, m2=None), self._data.text]
+        self.evaluation = self._plan.add(
+            "evaluation", [*inputs, self._checkpoints()], self._evaluate
+        )
 
     def _check_output(self) -> None:
         is_run = (self.output / "stages").is_dir()
         if self.output.is_file() or (not is_run and any(self.output.glob("*"))):
             raise InputError(f"{self.output} exists and is not a run's folder: set another output.")
 
-    def _add_trainings(self) -> None:
-        recipe = self.recipe
-        later = len(recipe.seeds) * sum(phase.updates for phase in recipe.phases().values())
-        for seed in recipe.seeds:
-            earlier = None
-            for name, phase in recipe.phases().items():
-                corpus, start = self._corpora[name], self._checkpoints.get(seed)
-                training = Training(recipe, phase, seed, corpus.folder, start)
-                later -= phase.updates
-                # `keep` changes what starts from this stage, but not the stage.
-                inputs = [corpus, earlier, recipe.model, replace(phase, keep="last"), seed]
-                run = partial(training.run, later_updates=later)
-                stage = self._plan.add(f"{name}-seed{seed}", inputs, run)
-                training.check(stage.folder)
-                self._trainings.append((training, stage))
-                self._checkpoints[seed] = stage.folder / f"checkpoint_{phase.keep}.pt"
-                earlier = [stage, phase.keep]
+    def _add_system(self, recipe: Recipe) -> System:
+        """Each kind takes seconds to import, and a corpus alone needs neither."""
+        if recipe.baseline:
+            from fairseq_gec.recipes.baseline_system import BaselineSystem
+
+            return BaselineSystem(self._plan, recipe, self._data, recipe.baseline)
+        from fairseq_gec.recipes.fairseq_system import FairseqSystem
+
+        return FairseqSystem(self._plan, recipe, self._data)
+
+    def _checkpoints(self) -> list[str]:
+        return [str(path.relative_to(self.output)) for path in self.system.checkpoints.values()]
 
     def _evaluate(self, folder: Path) -> dict[str, Any]:
-        from fairseq_gec.recipes.evaluation import evaluate  # a corpus alone needs no torch
+        from fairseq_gec.recipes.evaluation import evaluate
 
-        checkpoints = list(self._checkpoints.values())
-        folders = {
-            f"seed {seed}": [stage.folder for each, stage in self._trainings if each.seed == seed]
-            for seed in self.recipe.seeds
-        }
-        sets = self._inputs().evaluation_sets
-        return evaluate(self.recipe, checkpoints, sets, training_charts(folders), folder)
+        return evaluate(self.recipe, self.system, self._inputs().evaluation_sets, folder)
 
     def commands(self) -> list[str]:
         """Each training command, after the `cd` that its paths need."""
-        trainings = (training.arguments(stage.folder) for training, stage in self._trainings)
-        commands = [["cd", str(self.output)], *(["fairseq-train", *each] for each in trainings)]
-        return [shlex.join(command) for command in commands]
+        trainings = self.system.commands if self.recipe.train else []
+        return [shlex.join(command) for command in (["cd", str(self.output)], *trainings)]
 
     def run(self) -> list[str]:
         """Run the stages that are not done. Returns the lines of the report."""
@@ -103,7 +93,7 @@ class Pipeline:
         return {
             "parameters": record["parameters"],
             "scores": with_means(record["scores"]),
-            "checkpoints": [str(c.relative_to(self.output)) for c in self._checkpoints.values()],
+            "checkpoints": self._checkpoints(),
             "seconds": {s.folder.name: s.record()["seconds"] for s in self._plan.stages},
         }
 

@@ -1,12 +1,13 @@
 """A recipe's settings and their types. conf/run.yaml explains each."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from omegaconf import OmegaConf
 
+from fairseq_gec.baseline.population import SearchConfig
 from fairseq_gec.config import CONF, compose_config, config_errors, validated
 from fairseq_gec.decoding.settings import DecodeConfig
 from fairseq_gec.errors import InputError
@@ -23,17 +24,36 @@ from fairseq_gec.text.tokenizers import TokenizerConfig
 @dataclass
 class Phase:
     corpus: CorpusConfig
-    updates: int
-    tokens_per_update: int
+    updates: int | None
     checkpoint_every: int
     keep: str
     options: dict[str, Any]
+    tokens_per_update: int | None = None  # for fairseq
+    sentences_per_update: int | None = None  # for a baseline
 
     def __post_init__(self) -> None:
         if self.keep not in ("best", "last"):
             raise InputError("A phase keeps its best or its last checkpoint.")
-        if self.updates < 0 or min(self.tokens_per_update, self.checkpoint_every) < 1:
-            raise InputError("updates, tokens_per_update and checkpoint_every must be positive.")
+        sizes = self.tokens_per_update, self.sentences_per_update, self.checkpoint_every
+        if (self.updates or 0) < 0 or any(size is not None and size < 1 for size in sizes):
+            raise InputError("updates, their size and checkpoint_every must be positive.")
+
+
+@dataclass
+class BaselineConfig:
+    model: str
+    prefix: str
+    max_length: int
+    dropout: float
+    folds: bool
+    sentences_per_device: int
+    processes: int | None
+    sizes: dict[str, Any] | None
+    search: SearchConfig | None
+
+    def __post_init__(self) -> None:
+        if min(self.max_length, self.sentences_per_device, self.processes or 1) < 1:
+            raise InputError("A baseline's max_length, batch and processes must be positive.")
 
 
 @dataclass
@@ -42,10 +62,17 @@ class EvaluationConfig:
     unlp_valid: bool
     tune_threshold: bool
     metric: str = "errant"
+    oracle: dict[str, Any] | None = None
 
     def __post_init__(self) -> None:
         if self.metric not in ("errant", "m2"):
             raise InputError("evaluation.metric must be errant or m2.")
+
+
+@dataclass
+class LabelsConfig:
+    labels: str | None = None
+    trained_share: float = 0.0
 
 
 @dataclass
@@ -68,6 +95,8 @@ class Recipe:
     decode: DecodeConfig
     evaluation: EvaluationConfig
     train: bool = True
+    assessment: LabelsConfig = field(default_factory=LabelsConfig)
+    baseline: BaselineConfig | None = None
 
     def __post_init__(self) -> None:
         if not self.seeds or len(set(self.seeds)) < len(self.seeds):
@@ -79,11 +108,15 @@ class Recipe:
 
     def phases(self) -> dict[str, Phase]:
         both = {"pretrain": self.pretrain, "finetune": self.finetune}
-        return {name: phase for name, phase in both.items() if phase.updates}
+        return {name: phase for name, phase in both.items() if phase.updates != 0}
+
+    def model_name(self) -> str:
+        return self.baseline.model if self.baseline else str(self.model["arch"])
 
     def noise_sources(self) -> dict[str, Noise]:
-        """In the order in which they apply."""
-        return load_sources(self.noise, self.language)
+        """In the order in which they apply. None, if no phase has noise."""
+        sources = load_sources(self.noise, self.language)
+        return sources if any(p.corpus.is_noised() for p in self.phases().values()) else {}
 
     def count_gpus(self) -> int:
         if self.gpus == 0:

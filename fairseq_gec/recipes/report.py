@@ -9,7 +9,7 @@ from fairseq_gec.recipes.inputs import HELD_OUT
 from fairseq_gec.recipes.recipe import Recipe
 
 _MEASURES = ("precision", "recall", "f05")
-ENSEMBLE, MEAN = "ensemble", "mean"
+ENSEMBLE, MEAN, ORACLE = "ensemble", "mean", "oracle"
 PAGE = "report.html"
 
 
@@ -25,9 +25,9 @@ def with_means(scores: dict[str, dict[str, Any]]) -> dict[str, dict[str, Any]]:
     """Put the seeds' mean before the ensemble, which for one seed is that seed."""
     tables = {}
     for name, systems in scores.items():
-        seeds = {system: row for system, row in systems.items() if system != ENSEMBLE}
+        seeds = {system: row for system, row in systems.items() if system not in (ENSEMBLE, ORACLE)}
         means = {measure: mean(row[measure] for row in seeds.values()) for measure in _MEASURES}
-        tables[name] = {**seeds, MEAN: means, ENSEMBLE: list(systems.values())[-1]}
+        tables[name] = {**seeds, MEAN: means, ENSEMBLE: [*seeds.values()][0], **systems}
     return tables
 
 
@@ -38,7 +38,7 @@ def markdown(report: dict[str, Any], recipe: Recipe) -> Iterator[str]:
         "m2": str(recipe.evaluation.m2),
         "unlp-valid": f"UNLP valid, {recipe.gold.ua_gec} (gold edits made by alignment)",
     }
-    yield f"# {recipe.model['arch']}, {report['parameters']:,} parameters a model"
+    yield f"# {recipe.model_name()}, {report['parameters']:,} parameters a model"
     for name, systems in report["scores"].items():
         yield from ("", f"## {titles[name]}", "")
         yield "| system   |      P |      R |   F0.5 | threshold |"
@@ -46,4 +46,6 @@ def markdown(report: dict[str, Any], recipe: Recipe) -> Iterator[str]:
         for system, row in systems.items():
             cells = " | ".join(f"{100 * row[measure]:6.2f}" for measure in _MEASURES)
             yield f"| {system:8} | {cells} | {row.get('threshold', ''):9} |"
+        if ORACLE in systems:
+            yield from ("", "The oracle re-ranks with the references, which no real use has.")
         yield from ("", f"`{systems[ENSEMBLE]['signature']}`")

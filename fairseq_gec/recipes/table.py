@@ -89,15 +89,22 @@ class Table:
         scorer = Scorer(gold_file(folder, name), recipe.evaluation.metric, language=recipe.language)
         score = scorer.score(hypotheses_file(folder, name, systems[row.system]["hypothesis"]))
         first = firsts.setdefault(score.signature, score)
-        measured["p_value"] = None if first is score else p_value(first.judgements, score.judgements)
+        measured["p_value"] = (
+            None if first is score else p_value(first.judgements, score.judgements)
+        )
         return measured | (scorer.breakdown(score).to_dict() if self._config.recall_by_tag else {})
 
     def _markdown(self, rows: dict[str, Any]) -> Iterator[str]:
         cells = [
             {
                 "system": label,
-                **{a: 100 * row[b] for a, b in (("P", "precision"), ("R", "recall"), ("F0.5", "f05"))},
-                "95% interval": " – ".join(f"{100 * x:.1f}" for x in row.get("intervals", {}).get("f05", ())),
+                **{
+                    a: 100 * row[b]
+                    for a, b in (("P", "precision"), ("R", "recall"), ("F0.5", "f05"))
+                },
+                "95% interval": " – ".join(
+                    f"{100 * x:.1f}" for x in row.get("intervals", {}).get("f05", ())
+                ),
                 "p": row.get("p_value"),
                 "published F0.5": row["published_f05"],
                 "note": row["note"],

@@ -3,8 +3,6 @@
 import contextlib
 import io
 import math
-import os
-import subprocess
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -12,9 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from fairseq_gec.errors import InputError
+from fairseq_gec.plugin.quiet_import import import_fairseq
 from fairseq_gec.preprocess.shards import shard_name
 from fairseq_gec.recipes.recipe import Phase, Recipe
-from fairseq_gec.recipes.training_log import LOG_FILE, follow
+from fairseq_gec.recipes.training_log import TrainingLog, run_logged
 
 _PLUGIN = Path(__file__).parents[1]
 
@@ -39,6 +38,8 @@ class Training:
 
     def arguments(self, folder: Path) -> list[str]:
         phase, gpus = self.phase, self.recipe.count_gpus()
+        if not (phase.updates and phase.tokens_per_update):
+            raise InputError("A phase that fairseq trains needs updates and tokens_per_update.")
         devices = max(gpus, 1)
         batches = math.ceil(phase.tokens_per_update / (devices * self.recipe.tokens_per_device))
         max_tokens = phase.tokens_per_update // (devices * batches)
@@ -77,11 +78,7 @@ class Training:
 
     def check(self, folder: Path) -> None:
         """Let fairseq's own parser judge the options now, not after the corpus is built."""
-        import fairseq_gec.plugin  # noqa: F401 (imports fairseq quietly)
-
-        # isort: split
-        from fairseq import options
-
+        options = import_fairseq().options
         complaint = io.StringIO()
         try:
             with contextlib.redirect_stderr(complaint):
@@ -92,27 +89,6 @@ class Training:
 
     def run(self, folder: Path, later_updates: int) -> None:
         """Train, or go on from the last checkpoint. `later_updates` count towards the time left."""
-        environment = {**os.environ, "PYTHONUNBUFFERED": "1", "PYTHONUTF8": "1"}
-        if self.recipe.cores:
-            environment["OMP_NUM_THREADS"] = str(self.recipe.cores)
-        # glibc would hand every large tensor back to the system, and fault it in again.
-        environment.setdefault("MALLOC_TRIM_THRESHOLD_", str(2**31))
-        environment.setdefault("MALLOC_MMAP_THRESHOLD_", str(2**25))
-        with subprocess.Popen(
-            [sys.executable, "-m", "fairseq_gec.recipes.tied_train", *self.arguments(folder)],
-            cwd=self.recipe.output,
-            env=environment,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            encoding="utf-8",
-            errors="replace",
-        ) as process:
-            try:
-                last_line = follow(process.stdout or (), folder, self.phase.updates, later_updates)
-                process.wait()  # before its standard input closes
-            except BaseException:
-                process.kill()
-                raise
-        if process.returncode:
-            raise InputError(f"fairseq-train failed ({last_line}); see {folder / LOG_FILE}.")
+        command = [sys.executable, "-m", "fairseq_gec.recipes.tied_train", *self.arguments(folder)]
+        with TrainingLog(folder, self.phase.updates, later_updates) as log:
+            run_logged("fairseq-train", command, self.recipe, log)

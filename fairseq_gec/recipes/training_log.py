@@ -1,12 +1,15 @@
-"""What `fairseq-train` prints: progress while it runs, and curves afterwards."""
+"""What a trainer prints: progress while it runs, and curves afterwards."""
 
 import json
-from collections.abc import Iterable
+import os
+import subprocess
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
+from fairseq_gec.errors import InputError
 from fairseq_gec.recipes.progress import progress
+from fairseq_gec.recipes.recipe import Recipe
 from fairseq_gec.scoring.charts import LineChart, Point
 from fairseq_gec.text.files import read_lines
 
@@ -22,32 +25,67 @@ def _statistics(line: str) -> dict[str, Any]:
         return {}
 
 
-def follow(lines: Iterable[str], folder: Path, updates: int, later_updates: int) -> str:
-    """Keep the log and show progress. `later_updates` count towards the time left.
+class TrainingLog(ExitStack):
+    """Keeps a training's lines, and shows its progress."""
 
-    Returns the last line, which names the cause of a failure.
-    """
-    line, shown, bar = "", {}, None
-    with ExitStack() as stack:
-        log = stack.enter_context((folder / LOG_FILE).open("a", buffering=1, encoding="utf-8"))
-        for line in lines:
-            log.write(line)
-            stats = _statistics(line)
-            if "valid_f05" in stats:
-                shown["F0.5"] = stats["valid_f05"]
-            if "num_updates" not in stats:
-                continue
-            done, shown["loss"] = int(stats["num_updates"]), stats["loss"]
-            if bar is None:
-                bar = progress(None, "updates", updates, initial=done, smoothing=0)
-                stack.enter_context(bar)
-            if later_updates and done > bar.initial:
-                pace = bar.format_dict["elapsed"] / (done - bar.initial)
-                left = updates - done + later_updates
-                shown["all training left"] = bar.format_interval(pace * left)
-            bar.set_postfix(shown, refresh=False)
-            bar.update(done - bar.n)
-    return line.strip()
+    def __init__(self, folder: Path, updates: int | None = None, later_updates: int = 0) -> None:
+        """`later_updates` count towards the time left."""
+        super().__init__()
+        self.path, self.last_line = folder / LOG_FILE, ""
+        self._file = self.enter_context(self.path.open("a", buffering=1, encoding="utf-8"))
+        self._updates, self._later_updates = updates, later_updates
+        self._shown: dict[str, Any] = {}
+        self._bar: Any = None
+
+    def write(self, line: str) -> None:
+        self._file.write(line)
+        self.last_line, stats = line.strip(), _statistics(line)
+        if "valid_f05" in stats:
+            self._shown["F0.5"] = stats["valid_f05"]
+        if "num_updates" not in stats:
+            return
+        done, self._shown["loss"] = int(stats["num_updates"]), stats["loss"]
+        if self._bar is None:
+            total = stats.get("of_updates", self._updates)
+            self._bar = self.enter_context(
+                progress(None, "updates", total, initial=done, smoothing=0)
+            )
+        bar = self._bar
+        if self._later_updates and done > bar.initial:
+            pace = bar.format_dict["elapsed"] / (done - bar.initial)
+            left = bar.total - done + self._later_updates
+            self._shown["all training left"] = bar.format_interval(pace * left)
+        bar.set_postfix(self._shown, refresh=False)
+        bar.update(done - bar.n)
+
+
+def run_logged(name: str, command: list[str], recipe: Recipe, log: TrainingLog) -> None:
+    """Run a trainer in the run's folder."""
+    environment = {**os.environ, "PYTHONUNBUFFERED": "1", "PYTHONUTF8": "1"}
+    if recipe.cores:
+        environment["OMP_NUM_THREADS"] = str(recipe.cores)
+    # glibc would hand every large tensor back to the system, and fault it in again.
+    environment.setdefault("MALLOC_TRIM_THRESHOLD_", str(2**31))
+    environment.setdefault("MALLOC_MMAP_THRESHOLD_", str(2**25))
+    with subprocess.Popen(
+        command,
+        cwd=recipe.output,
+        env=environment,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+        errors="replace",
+    ) as process:
+        try:
+            for line in process.stdout or ():
+                log.write(line)
+            process.wait()  # before its standard input closes
+        except BaseException:
+            process.terminate()  # torchrun passes this on to its workers
+            raise
+    if process.returncode:
+        raise InputError(f"{name} failed ({log.last_line}); see {log.path}.")
 
 
 def training_charts(folders: dict[str, list[Path]]) -> list[LineChart]:

@@ -17,6 +17,10 @@ class Edit(NamedTuple):
         return "insert" if self.start == self.end else "replace" if self.replacement else "delete"
 
 
+def shifted(edits: Iterable[Edit], offset: int) -> list[Edit]:
+    return [e._replace(start=e.start + offset, end=e.end + offset) for e in edits]
+
+
 def apply_to_text(text: str, edits: Iterable[Edit]) -> str:
     """Apply ordered, disjoint edits. All that they do not touch comes back as it was."""
     parts: list[str] = []

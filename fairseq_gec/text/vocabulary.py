@@ -51,6 +51,11 @@ class Vocabulary:
         return {symbol: i for i, symbol in enumerate(self.symbols) if i >= len(SPECIALS)}
 
     @cached_property
+    def signs(self) -> frozenset[int]:
+        """The pieces that have neither letters nor digits."""
+        return frozenset(i for symbol, i in self.ids.items() if not any(map(str.isalnum, symbol)))
+
+    @cached_property
     def _marks_starts(self) -> bool:
         return any(symbol.startswith(WORD_START) for symbol in self.symbols)
 

@@ -45,7 +45,11 @@ def _slips(materials: Materials) -> Iterator[Row]:
     morphology = morphology_of(materials.language)
     for right, wrong, _ in word_errors(materials.patterns):
         found = differences(right, wrong)
-        if len(right) < _SHORTEST_WORD or len(found) > 1 or (morphology and morphology.knows(wrong)):
+        if (
+            len(right) < _SHORTEST_WORD
+            or len(found) > 1
+            or (morphology and morphology.knows(wrong))
+        ):
             continue
         start, end, wrong_start, wrong_end = found[0]
         if max(end - start, wrong_end - wrong_start) <= _MOST_LETTERS:

@@ -1,0 +1,125 @@
+"""An exercise with a learner's answers in place, and the verdicts on them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Any, Literal
+
+from fairseq_gec.errors import InputError
+from fairseq_gec.text.edits import Edit, apply_to_text
+
+MAX_TEXT, MAX_ANSWER, MAX_ANSWERS = 50_000, 300, 1000  # characters, characters, and answers
+Verdict = Literal["correct", "alternative", "error"]
+
+
+@dataclass(frozen=True)
+class Answer:
+    start: int  # in code points of the exercise's text
+    end: int
+    expected: Sequence[str] = ()
+    options: Sequence[str] = ()  # of a multiple choice
+    lemma: str | None = None  # the hint of a cloze
+    fields: Mapping[str, Any] = field(default_factory=dict)  # as read, to pass through
+
+    def __post_init__(self) -> None:
+        for name in ("expected", "options"):
+            object.__setattr__(self, name, _strings(name, getattr(self, name)))
+        if any(type(offset) is not int for offset in (self.start, self.end)):
+            raise InputError("an answer needs whole numbers as its start and end")
+        if not isinstance(self.lemma, str | None):
+            raise InputError("an answer's lemma must be a string")
+        if max([self.end - self.start, *map(len, [*self.expected, *self.options])]) > MAX_ANSWER:
+            raise InputError(f"an answer is longer than {MAX_ANSWER} characters")
+
+    @property
+    def label(self) -> str | None:
+        """A person's verdict, if it is `error` or `alternative`."""
+        label = str(self.fields.get("label")).strip().lower()
+        return label if label in ("error", "alternative") else None
+
+
+def _strings(name: str, value: Any) -> tuple[str, ...]:
+    values = [] if value is None else [value] if isinstance(value, str) else value
+    if not isinstance(values, list | tuple) or not all(isinstance(each, str) for each in values):
+        raise InputError(f"an answer's {name} must be a string or a list of strings")
+    return tuple(values)
+
+
+@dataclass(frozen=True)
+class Exercise:
+    text: str
+    answers: Sequence[Answer]
+    fields: Mapping[str, Any] = field(default_factory=dict)  # as read, to pass through
+
+    def __post_init__(self) -> None:
+        if len(self.text) > MAX_TEXT or len(self.answers) > MAX_ANSWERS:
+            raise InputError(
+                f"an exercise has at most {MAX_TEXT} characters and {MAX_ANSWERS} answers"
+            )
+        spans = sorted((answer.start, answer.end) for answer in self.answers)
+        for start, end in spans:
+            if not 0 <= start <= end <= len(self.text):
+                raise InputError(
+                    f"the span {start}:{end} is outside a text of {len(self.text)} characters"
+                )
+        for first, second in pairwise(spans):
+            if second[0] < first[1] or first == second:
+                raise InputError("the spans {}:{} and {}:{} overlap".format(*first, *second))
+
+    @classmethod
+    def from_record(cls, record: Any) -> "Exercise":
+        is_record = isinstance(record, Mapping) and isinstance(record.get("text"), str)
+        answers = record.get("answers") if is_record else None
+        if not isinstance(answers, list) or not all(isinstance(each, Mapping) for each in answers):
+            raise InputError('a record needs a "text" and a list of "answers"')
+        keys = ("start", "end", "expected", "options", "lemma")
+        parsed = [Answer(**{key: each.get(key) for key in keys}, fields=each) for each in answers]
+        return cls(record["text"], parsed, record)
+
+    def given(self, answer: Answer) -> str:
+        return self.text[answer.start : answer.end]
+
+    def with_expected(self, answers: Sequence[Answer]) -> str:
+        """The text with the first expected answer in place of each of these."""
+        edits = (Edit(each.start, each.end, each.expected[0]) for each in answers if each.expected)
+        return apply_to_text(self.text, sorted(edits))
+
+
+@dataclass(frozen=True)
+class AssessedAnswer:
+    answer: Answer
+    verdict: Verdict
+    p_error: float
+    needs_review: bool
+    suggestions: Sequence[str] = ()
+    reason: str = ""
+
+    def to_record(self) -> dict[str, Any]:
+        answer = self.answer
+        given = {
+            "expected": list(answer.expected),
+            "options": list(answer.options),
+            "lemma": answer.lemma,
+        }
+        known = {"start": answer.start, "end": answer.end} | {k: v for k, v in given.items() if v}
+        return (
+            known
+            | dict(answer.fields)
+            | {
+                "verdict": self.verdict,
+                "p_error": round(self.p_error, 4),
+                "needs_review": self.needs_review,
+                "suggestions": list(self.suggestions),
+                "reason": self.reason,
+            }
+        )
+
+
+@dataclass(frozen=True)
+class Assessment:
+    exercise: Exercise
+    answers: Sequence[AssessedAnswer]  # in the exercise's order
+
+    def to_record(self) -> dict[str, Any]:
+        answers = [answer.to_record() for answer in self.answers]
+        return {**self.exercise.fields, "text": self.exercise.text, "answers": answers}

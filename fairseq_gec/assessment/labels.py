@@ -1,0 +1,33 @@
+"""Labelled exercises as training data, and as data that a rule is fitted on."""
+
+import zlib
+from collections.abc import Sequence
+
+from fairseq_gec.assessment.exercise import Exercise
+
+
+def group_of(exercise: Exercise) -> str:
+    """The same for all learners' attempts at one sentence."""
+    return "".join(filter(str.isalpha, exercise.with_expected(exercise.answers).lower()))
+
+
+def as_pairs(exercises: Sequence[Exercise]) -> list[tuple[str, str]]:
+    """Each text, and the same with its errors mended. Alternatives are right, and stay."""
+    return [
+        (each.text, each.with_expected([a for a in each.answers if a.label == "error"]))
+        for each in exercises
+        if all(a.label == "alternative" or (a.label and a.expected) for a in each.answers)
+    ]
+
+
+def split(exercises: Sequence[Exercise], share: float) -> tuple[list[Exercise], list[Exercise]]:
+    """Those for training and those for fitting, with no sentence in both.
+
+    Alternatives are rare, so every sentence that has one is kept for fitting.
+    """
+    kept = {group_of(e) for e in exercises if any(a.label == "alternative" for a in e.answers)}
+    parts: tuple[list[Exercise], list[Exercise]] = [], []
+    for exercise in exercises:
+        group = group_of(exercise)
+        parts[group in kept or zlib.crc32(group.encode()) / 2**32 >= share].append(exercise)
+    return parts

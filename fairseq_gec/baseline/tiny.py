@@ -1,0 +1,32 @@
+"""An untrained mT5 with a vocabulary of its own, to try the baseline without a download."""
+
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from fairseq_gec.hub import import_transformers
+from fairseq_gec.text.vocabulary import SPECIALS, Vocabulary
+
+_T5_SPECIALS = ("<pad>", "</s>", "<unk>")
+
+
+def write_tiny_mt5(folder: Path, subwords: Path, sizes: dict[str, Any], prefix: str) -> None:
+    transformers = import_transformers()
+    symbols = Vocabulary.from_subwords(subwords).symbols[len(SPECIALS) :]
+    pieces = [
+        *_T5_SPECIALS,
+        *(s for s in symbols if not s.startswith("<0x")),
+        *prefix.replace(" ", ""),
+    ]
+    # With equal scores, a word is cut into the fewest pieces.
+    vocabulary = [(piece, -1.0) for piece in dict.fromkeys(pieces)]
+    tokenizer = transformers.T5Tokenizer(vocab=vocabulary, extra_ids=0)
+    torch.manual_seed(1)
+    model = transformers.MT5ForConditionalGeneration(
+        transformers.MT5Config(vocab_size=len(tokenizer), **sizes)
+    )
+    # T5's own embeddings are so large that a short training could not move them.
+    torch.nn.init.normal_(model.shared.weight, std=sizes["d_model"] ** -0.5)
+    for each in (model, tokenizer):
+        each.save_pretrained(folder)
