@@ -8,12 +8,28 @@ from fairseq_gec.errors import InputError
 from fairseq_gec.text.edits import Edit
 
 if TYPE_CHECKING:
+    from fairseq_gec.assessment.assessor import Assessor
+    from fairseq_gec.assessment.exercise import Answer, AssessedAnswer, Assessment, Exercise
     from fairseq_gec.decoding.corrector import Correction, Corrector
     from fairseq_gec.scoring.scorer import Score, Scorer
 
 __version__ = "0.1.0"
-__all__ = ["Correction", "Corrector", "Edit", "InputError", "Score", "Scorer"]
+__all__ = [
+    "Answer",
+    "AssessedAnswer",
+    "Assessment",
+    "Assessor",
+    "Correction",
+    "Corrector",
+    "Edit",
+    "Exercise",
+    "InputError",
+    "Score",
+    "Scorer",
+]
 _SLOW_TO_IMPORT = {
+    "Assessor": "assessment.assessor",
+    **dict.fromkeys(("Answer", "AssessedAnswer", "Assessment", "Exercise"), "assessment.exercise"),
     "Correction": "decoding.corrector",
     "Corrector": "decoding.corrector",
     "Score": "scoring.scorer",

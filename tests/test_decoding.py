@@ -106,4 +106,6 @@ def test_guards(old, new, allowed):
     ],
 )
 def test_dictionary_repairs(token, mended):
-    assert Guards(Language.load("uk"), correct_config({}, []).decode).repair(token) == mended
+    assert Guards(Language.load("uk"), correct_config({}, []).decode).repair(token) == (
+        mended and (mended, 1.0)
+    )

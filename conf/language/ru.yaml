@@ -5,6 +5,7 @@ aspell: ru
 morphology: ru
 translators: [Helsinki-NLP/opus-mt-ru-en, Helsinki-NLP/opus-mt-en-ru]
 patterns: rlc
+noise_rates: {morphology: 0.04}
 grammemes: [
   NOUN, ADJF, ADJS, COMP, VERB, INFN, PRTF, PRTS, GRND, NUMR, ADVB, NPRO, PRED, PREP, CONJ, PRCL,
   INTJ, nomn, gent, datv, accs, ablt, loct, voct, gen2, loc2, sing, plur, masc, femn, neut, anim,
@@ -13,6 +14,9 @@ grammemes: [
   Dist, Slng, Infr, Arch, Erro,
 ]
 abbreviations: [акад, англ, г, гг, им, напр, о, обл, п, проф, рис, с, св, см, ср, ст, т, табл, ул]
+slips: [  # commonest first; a letter alone may be missing or stray
+  о а, е и, ь, е я, з с, и ы, и й, е о, и я, д т, ь ъ, е э, б п, в ф, г к, ж ш, ш щ, ч щ, у ю, а я, г в,
+]
 fold: {ё: е, Ё: Е}
 negation: не
 euphony: [о об обо, в во, с со, к ко]

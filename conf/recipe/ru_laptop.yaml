@@ -19,3 +19,16 @@ text:
 gold:
   path: ???  # GERA's training set; RULEC-GEC and cLang-8 go in gold.more
   held_out: 0.1
+assessment:
+  labels: null  # ReLCo's training set
+  trained_share: 0.3
+pretrain:
+  corpus: {shards: 4, text: 1.3, noised_gold: 3.0, gold: 1.0}
+  updates: 4200
+  checkpoint_every: 300
+  options: {end_learning_rate: 0.0005, disable_validation: true}
+finetune:
+  corpus: {shards: 1, text: 0.05, noised_gold: 2.0, gold: 3.0}
+  updates: 350
+  keep: last
+  options: {lr: 0.0007, dropout: 0.1}

@@ -1,14 +1,27 @@
 """Labelled exercises as training data, and as data that a rule is fitted on."""
 
 import zlib
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 
-from fairseq_gec.assessment.exercise import Exercise
+from fairseq_gec.assessment.exercise import Answer, Exercise
+from fairseq_gec.errors import InputError
+
+_FEWEST = 10  # labels of each kind
 
 
 def group_of(exercise: Exercise) -> str:
     """The same for all learners' attempts at one sentence."""
     return "".join(filter(str.isalpha, exercise.with_expected(exercise.answers).lower()))
+
+
+def check_enough(answers: Iterable[Answer]) -> None:
+    counts = Counter(answer.label for answer in answers)
+    if min(counts["error"], counts["alternative"]) < _FEWEST:
+        raise InputError(
+            f"Fitting needs {_FEWEST} answers labelled error and {_FEWEST} labelled alternative that "
+            f"only a model can decide; there are {counts['error']} and {counts['alternative']}."
+        )
 
 
 def as_pairs(exercises: Sequence[Exercise]) -> list[tuple[str, str]]:

@@ -31,15 +31,15 @@ _LOST_TAIL = 2  # so many words missing at the end mean that the model stopped e
 
 
 def load_voter(
-    name: str, overrides: Sequence[str], others_language: Language | None = None
+    name: str, overrides: Sequence[str], default_language: Language | None = None
 ) -> tuple["TransformersVoter", CorrectConfig]:
     reading = Reading.read(Path(name))
     config = correct_config(reading.decode, overrides)
     given = config.pretrained
     if given.language:
         reading.language = Language.load(given.language)
-    elif others_language and not reading.language.alphabet:
-        reading.language = others_language
+    elif default_language and not reading.language.alphabet:
+        reading.language = default_language
     prefix = reading.prefix if given.prefix is None else given.prefix
     reading = replace(reading, prefix=prefix, max_length=given.max_length or reading.max_length)
     if config.decode.precision in ("fp16", "int8"):
@@ -87,7 +87,7 @@ class TransformersVoter(Voter):
             edits[i] = list(_with_confidences(edits[i], scores))
         return edits
 
-    def _nbest(self, chunks: list[Chunk], count: int) -> list[list[Scored]]:
+    def _nbest(self, chunks: list[Chunk], count: int, beam: bool) -> list[list[Scored]]:
         lists = self._generate(chunks, count)
         pairs = [
             (chunk.words, apply_to_words(chunk.words, edits))

@@ -8,12 +8,9 @@ from fairseq_gec.cli.formats import FORMATS, Line
 from fairseq_gec.cli.streams import Streams, open_streams
 from fairseq_gec.decoding.settings import MAX_BEAM, correct_config
 from fairseq_gec.errors import InputError
-from fairseq_gec.preprocess.workers import batched
 
 if TYPE_CHECKING:
     from fairseq_gec.decoding.corrector import Corrector
-
-_BATCH_LINES = 1000
 
 
 def main(args: argparse.Namespace) -> None:
@@ -38,7 +35,7 @@ def _correct_lines(
     corrector: "Corrector", streams: Streams, args: argparse.Namespace
 ) -> Iterator[Line]:
     with streams.progress("lines") as bar:
-        for batch in batched(streams.lines, 1 if streams.source.isatty() else _BATCH_LINES):
+        for batch in streams.batches(streams.lines):
             texts = [line.rstrip("\r\n") for line in batch]
             corrections = corrector.correct(texts, args.tokenized, args.nbest)
             for line, correction in zip(batch, corrections, strict=True):

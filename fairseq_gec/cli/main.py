@@ -30,23 +30,34 @@ def _add_stream_command(commands: Any, name: str, purpose: str) -> argparse.Argu
     return command
 
 
+def _add_models(command: argparse.ArgumentParser, default: str) -> None:
+    command.add_argument(
+        "--model",
+        action="append",
+        metavar="M",
+        help="a bundled name, a model folder, a checkpoint or a Hugging Face model; "
+        f"repeat for an ensemble (default: {default})",
+    )
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="fairseq-gec", description="Grammatical error correction.")
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(dest="command", required=True)
 
     correct = _add_stream_command(commands, "correct", "correct a text")
-    correct.add_argument(
-        "--model",
-        action="append",
-        metavar="M",
-        help="a bundled name, a model folder or a checkpoint; repeat for an ensemble (default: uk)",
-    )
+    _add_models(correct, "uk")
     correct.add_argument("--tokenized", action="store_true", help="spaces separate the tokens")
     correct.add_argument(
         "--format", choices=("text", "jsonl", "m2", "diff", "html"), default="text"
     )
     correct.add_argument("--nbest", type=int, default=0, metavar="N", help="list N hypotheses")
+
+    assess = _add_stream_command(commands, "assess", "judge learners' answers to exercises")
+    _add_models(assess, "ru")
+    assess.add_argument("--rule", metavar="R", help="contrast (default), top3, all or reranked")
+    assess.add_argument("--format", choices=("jsonl", "csv", "html"), default="jsonl")
+    assess.add_argument("--report", metavar="OUT.md", help="measure every rule against the labels")
 
     corrupt = _add_stream_command(commands, "corrupt", "add synthetic errors to a text")
     corrupt.add_argument("--language", required=True, metavar="L", help="uk, ru or a YAML file")
@@ -69,7 +80,7 @@ def _parser() -> argparse.ArgumentParser:
     score.add_argument("--html", metavar="OUT", help="also write a report to look at")
 
     run = commands.add_parser("run", help="train and score models", epilog=_OVERRIDES_HELP)
-    run.add_argument("recipe", metavar="RECIPE", help="demo, uk_laptop, uk_paper or a .yaml file")
+    run.add_argument("recipe", metavar="RECIPE", help="a name, such as demo, or a .yaml file")
     return parser
 
 

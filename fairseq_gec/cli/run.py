@@ -4,12 +4,16 @@ import argparse
 from typing import Any
 
 from fairseq_gec.recipes.progress import say
-from fairseq_gec.recipes.recipe import load_recipe, names_in
+from fairseq_gec.recipes.recipe import REFIT, load_recipe, names_in
 
 
 def main(args: argparse.Namespace) -> None:
     job: Any
-    if args.recipe in names_in("table"):
+    if args.recipe == REFIT:
+        from fairseq_gec.recipes.refit import Refit
+
+        job = Refit(args.overrides)
+    elif args.recipe in names_in("table"):
         from fairseq_gec.recipes.table import Table
 
         job = Table(args.recipe, args.overrides)

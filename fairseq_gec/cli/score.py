@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tabulate import tabulate
 
-from fairseq_gec.errors import InputError
+from fairseq_gec.cli.streams import check_writable
 from fairseq_gec.preprocess.downloads import local_path
 from fairseq_gec.scoring.breakdown import Breakdown
 from fairseq_gec.scoring.counts import Counts
@@ -21,10 +21,8 @@ _COLUMNS = ["TP", "FP", "FN", "P", "R", "F0.5"]
 
 def main(args: argparse.Namespace) -> None:
     page = Path(args.html) if args.html else None
-    if page and not page.parent.is_dir():
-        raise InputError(f"Cannot write {page}: its folder does not exist.")
-    if page and page.resolve() in (Path(name).resolve() for name in (args.gold, *args.hypotheses)):
-        raise InputError(f"--html {page} would overwrite an input.")
+    if page:
+        check_writable(page, [args.gold, *args.hypotheses])
     if args.metric == "errant":
         _import_spacy_without_torch()
     scorer = Scorer(

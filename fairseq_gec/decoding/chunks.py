@@ -58,7 +58,7 @@ class Chunker:
         edited = {i for edit in edits for i in range(edit.start, edit.end)}
         for i, mended in enumerate(map(self._repair, chunk.tokens)):
             if mended and i not in edited:
-                edits.append(Edit(i, i + 1, mended))
+                edits.append(Edit(i, i + 1, *mended))
         return shifted(sorted(edits, key=lambda edit: edit[:2]), chunk.offset)
 
     def _allows(self, chunk: Chunk, edit: Edit) -> bool:

@@ -13,6 +13,7 @@ from fairseq_gec.decoding.model_names import is_transformers_model
 from fairseq_gec.decoding.settings import CorrectConfig, correct_config
 from fairseq_gec.decoding.voter import Scored, Sentence, Voter, best_distinct
 from fairseq_gec.errors import InputError
+from fairseq_gec.languages.language import Language
 from fairseq_gec.text.alignment import word_edits
 from fairseq_gec.text.edits import Edit, apply_to_words
 
@@ -28,8 +29,13 @@ class Committee:
         self.language = next(iter(known.values()), voters[0].language)
 
     @classmethod
-    def load(cls, models: Models, overrides: Sequence[str] = ()) -> "Committee":
-        """Each voter has the settings stored with it, under the same overrides."""
+    def load(
+        cls, models: Models, overrides: Sequence[str] = (), language: str | None = None
+    ) -> "Committee":
+        """Each voter has the settings stored with it, under the same overrides.
+
+        `language` is for a Hugging Face model that names none, and stands beside none that does.
+        """
         names = [models] if isinstance(models, str | Path) else list(models)
         if not names:
             raise InputError("Name at least one model.")
@@ -46,7 +52,10 @@ class Committee:
         for name in filter(is_transformers_model, names):
             from fairseq_gec.baseline.voter import load_voter
 
-            voter, config = load_voter(str(name), overrides, voters[0].language if voters else None)
+            default = (
+                voters[0].language if voters else Language.load(language) if language else None
+            )
+            voter, config = load_voter(str(name), overrides, default)
             voters.append(voter)
             configs.append(config)
         return cls(voters, configs[0])
@@ -68,8 +77,10 @@ class Committee:
         ballots = [voter.best(sentences) for voter in self.voters]
         return ballots[0] if len(ballots) == 1 else list(map(majority, zip(*ballots, strict=True)))
 
-    def nbest(self, sentences: Sequence[Sentence], count: int) -> list[list[Scored]]:
-        lists = zip(*(voter.nbest(sentences, count) for voter in self.voters), strict=True)
+    def nbest(
+        self, sentences: Sequence[Sentence], count: int, beam: bool = False
+    ) -> list[list[Scored]]:
+        lists = zip(*(voter.nbest(sentences, count, beam) for voter in self.voters), strict=True)
         return [
             each[0] if len(each) == 1 else best_distinct(_pooled(each), count) for each in lists
         ]

@@ -28,12 +28,15 @@ class FairseqVoter(Voter):
     def _best(self, chunks: list[Chunk]) -> list[list[Edit]]:
         return list(map(self._edits, chunks, self.search.best([each.pieces for each in chunks])))
 
-    def _nbest(self, chunks: list[Chunk], count: int) -> list[list[Scored]]:
+    def _nbest(self, chunks: list[Chunk], count: int, beam: bool) -> list[list[Scored]]:
         def meaning(i: int, hypothesis: Hypothesis) -> tuple[object, ...]:
             edits = self.chunker.guarded(chunks[i], self._edits(chunks[i], hypothesis))
             return tuple(edit[:3] for edit in edits)
 
-        lists = self.search.nbest([chunk.pieces for chunk in chunks], count, meaning)
+        sources = [chunk.pieces for chunk in chunks]
+        lists = (
+            self.search.beam(sources, count) if beam else self.search.nbest(sources, count, meaning)
+        )
         return [
             [Scored(each.score, self._edits(chunk, each)) for each in hypotheses]
             for chunk, hypotheses in zip(chunks, lists, strict=True)

@@ -12,7 +12,7 @@ from fairseq_gec.text.tokens import is_punctuation, plain
 
 LONGEST_WORD = 40
 _WORD = regex.compile(rf"[\p{{L}}\p{{M}}\d'-]{{1,{LONGEST_WORD - 1}}}\.?")
-_PUNCTUATION = regex.compile(r"""(?![:;]-?\))[.,;:!?…"«»“”„'()/–—-]{1,4}""")
+_PUNCTUATION = regex.compile(r"""(?![:;]-?\))[.,;:!?…"«»“”„'()/‒–—-]{1,4}""")
 _APOSTROPHE = regex.compile(r"(?<=\p{L})['’ʼ](?=\p{L})")
 _SHORT_SENTENCE = 5
 
@@ -28,13 +28,10 @@ class Guards:
         word = "_".join((plain(token) or token).split())[:LONGEST_WORD] or "_"
         return self._speller.without_lookalikes(word)
 
-    def repair(self, token: str) -> str | None:
-        """What the dictionary makes of a token that the model left alone, if it finds it wrong."""
-        if not self._config.dictionary_repairs:
-            return None
-        word = plain(token)
-        mended = self._speller.with_negation_apart(self._speller.without_lookalikes(word))
-        return with_users_apostrophe(mended, token) if mended != word else None
+    def repair(self, token: str) -> tuple[str, float] | None:
+        """What the dictionary makes of a token that the model left alone, and how sure it is."""
+        mended = self._speller.mend(plain(token)) if self._config.dictionary_repairs else None
+        return mended and (with_users_apostrophe(mended[0], token), mended[1])
 
     def is_editable(self, word: str) -> bool:
         """Numbers, addresses, code, emoji and foreign words are neither changed nor invented."""

@@ -47,16 +47,18 @@ class Voter(ABC):
         chunks = [list(self.chunker.split(sentence)) for sentence in sentences]
         proposed = iter(self._best(list(chain.from_iterable(chunks))))
 
+        def sure(edits: list[Edit]) -> list[Edit]:
+            return [edit for edit in edits if edit.confidence >= self.config.threshold]
+
         def edits(chunk: Chunk) -> list[Edit]:
-            sure = (edit for edit in next(proposed) if edit.confidence >= self.config.threshold)
-            return self.chunker.guarded(chunk, sure)
+            return sure(self.chunker.guarded(chunk, sure(next(proposed))))
 
         return [[edit for chunk in each for edit in edits(chunk)] for each in chunks]
 
-    def nbest(self, sentences: Sequence[Sentence], count: int) -> list[list[Scored]]:
-        """Distinct corrections, best first, without the threshold."""
+    def nbest(self, sentences: Sequence[Sentence], count: int, beam: bool) -> list[list[Scored]]:
+        """Distinct corrections, best first, without the threshold. `beam` asks for beam search."""
         chunks = [list(self.chunker.split(sentence)) for sentence in sentences]
-        proposed = iter(self._nbest(list(chain.from_iterable(chunks)), count))
+        proposed = iter(self._nbest(list(chain.from_iterable(chunks)), count, beam))
 
         def options(chunk: Chunk) -> list[Scored]:
             guarded = (Scored(s, self.chunker.guarded(chunk, edits)) for s, edits in next(proposed))
@@ -88,7 +90,7 @@ class Voter(ABC):
         """Edits to each chunk's words, before the guards."""
 
     @abstractmethod
-    def _nbest(self, chunks: list[Chunk], count: int) -> list[list[Scored]]: ...
+    def _nbest(self, chunks: list[Chunk], count: int, beam: bool) -> list[list[Scored]]: ...
 
     @abstractmethod
     def _likelihoods(

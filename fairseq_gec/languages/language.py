@@ -29,6 +29,7 @@ class Language:
     euphony: list[str] = field(default_factory=list)  # words that alternate by sound, as "у в"
     lookalikes: dict[str, str] = field(default_factory=dict)  # foreign letter: our letter
     fold: dict[str, str] = field(default_factory=dict)  # a letter: the one that may stand for it
+    slips: list[str] = field(default_factory=list)  # letters that are written for each other
     translators: list[str] = field(default_factory=list)  # into a pivot language, and back
     patterns: str | None = None  # error patterns beside those of the gold: a bundled name or a file
     noise_rates: dict[str, float] = field(default_factory=dict)  # in place of those in conf/noise
@@ -46,6 +47,10 @@ class Language:
         raise InputError(f"Unknown language {name!r}: give {known} or a YAML file.")
 
     @classmethod
+    def bundled(cls) -> list["Language"]:
+        return [cls.load(path.stem) for path in sorted(_KNOWN_LANGUAGES.glob("*.yaml"))]
+
+    @classmethod
     def guess(cls, words: Iterable[str]) -> "Language":
         """The known language that spells the most words, if it spells half of them."""
         counts = Counter(word for word in words if word.isalpha())
@@ -53,9 +58,7 @@ class Language:
         def spelt(language: Language) -> int:
             return sum(count for word, count in counts.items() if language.is_own_word(word))
 
-        best = max(
-            (cls.load(path.stem) for path in sorted(_KNOWN_LANGUAGES.glob("*.yaml"))), key=spelt
-        )
+        best = max(cls.bundled(), key=spelt)
         return best if 2 * spelt(best) > counts.total() else cls()
 
     def folded(self, text: str) -> str:

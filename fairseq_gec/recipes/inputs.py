@@ -62,6 +62,7 @@ def read_inputs(recipe: Recipe) -> Inputs:
             train += read_gold_file(path, gold.tokenized, tokenizer)
     if recipe.assessment.labels:
         labelled = read_exercises(Path(recipe.assessment.labels))
+        labels.check_enough(answer for each in labelled for answer in each.answers)
         trained, _ = labels.split(labelled, recipe.assessment.trained_share)
         train += tokenized_gold(labels.as_pairs(trained), tokenizer)
 

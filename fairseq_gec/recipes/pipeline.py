@@ -15,6 +15,7 @@ from fairseq_gec.recipes.data_stages import DataStages
 from fairseq_gec.recipes.inputs import read_inputs, with_downloads
 from fairseq_gec.recipes.publishing import publish_corpora, publish_model
 from fairseq_gec.recipes.recipe import Recipe
+from fairseq_gec.recipes.refit import describe, fit_rule
 from fairseq_gec.recipes.report import markdown, with_means
 from fairseq_gec.recipes.stages import Plan
 from fairseq_gec.recipes.system import System
@@ -44,6 +45,11 @@ class Pipeline:
         self.evaluation = self._plan.add(
             "evaluation", [*inputs, self._checkpoints()], self._evaluate
         )
+        self._rule = None
+        if labels := recipe.assessment.labels:
+            share, model = recipe.assessment.trained_share, str(self.evaluation.folder / "model")
+            fit = partial(fit_rule, [model], Path(labels), share)
+            self._rule = self._plan.add("assessment", [self.evaluation, Path(labels), share], fit)
 
     def _check_output(self) -> None:
         is_run = (self.output / "stages").is_dir()
@@ -100,7 +106,9 @@ class Pipeline:
     def _publish(self) -> list[str]:
         report = self.report()
         lines = list(markdown(report, self.recipe))
-        publish_model(self.evaluation.folder, self._results)
+        publish_model(self.evaluation.folder, self._rule and self._rule.folder, self._results)
+        if self._rule:
+            lines += ["", describe(self._rule.record())]
         write_lines(self._results / "report.json", [json.dumps(report, indent=2)])
         write_lines(self._results / "report.md", lines)
         return lines

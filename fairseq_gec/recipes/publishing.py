@@ -4,6 +4,7 @@ import os
 import shutil
 from pathlib import Path
 
+from fairseq_gec.assessment.calibration import CALIBRATION_FILE
 from fairseq_gec.recipes.data_stages import DataStages
 from fairseq_gec.recipes.report import PAGE
 from fairseq_gec.recipes.stages import Stage
@@ -12,12 +13,14 @@ from fairseq_gec.text.files import replacing
 _CONFIGS = ("model.json", "config.json")  # of our folders, and of transformers'
 
 
-def publish_model(evaluation: Path, results: Path) -> None:
+def publish_model(evaluation: Path, rule: Path | None, results: Path) -> None:
     model = results / "model"
     model.mkdir(exist_ok=True)
-    for pattern in (*_CONFIGS, "weights-*.safetensors"):
+    for pattern in (*_CONFIGS, CALIBRATION_FILE, "weights-*.safetensors"):
         for path in list(model.glob(pattern)):
             path.unlink()
+    if rule:
+        shutil.copyfile(rule / CALIBRATION_FILE, model / CALIBRATION_FILE)
     # Without its config, which comes last, a half-copied folder does not load.
     for path in sorted((evaluation / "model").iterdir(), key=lambda path: path.name in _CONFIGS):
         shutil.copyfile(path, model / path.name)

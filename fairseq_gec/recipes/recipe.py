@@ -20,6 +20,8 @@ from fairseq_gec.preprocess.noise.mix import load_sources
 from fairseq_gec.preprocess.subwords import SubwordsConfig
 from fairseq_gec.text.tokenizers import TokenizerConfig
 
+REFIT = "refit"
+
 
 @dataclass
 class Phase:
@@ -140,7 +142,7 @@ def load_recipe(name: str, overrides: Sequence[str] = ()) -> Recipe:
     elif name.endswith(".yaml") and Path(name).is_file():
         config = compose_config(Path(name).name, overrides, Path(name).parent)
     else:
-        known = ", ".join(names_in("recipe") + names_in("table"))
+        known = ", ".join([*names_in("recipe"), *names_in("table"), REFIT])
         raise InputError(f"Unknown recipe {name}: choose {known} or a .yaml file.")
     with config_errors():
         if config.get("dry_run") and "text" in config and OmegaConf.is_missing(config.text, "path"):

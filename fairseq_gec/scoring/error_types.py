@@ -5,23 +5,13 @@ from functools import lru_cache
 
 from rapidfuzz.distance import DamerauLevenshtein
 
+from fairseq_gec.languages.grammar import CATEGORIES, VERBS, changes
 from fairseq_gec.languages.language import Language
 from fairseq_gec.languages.morphology import Morphology, Reading, morphology_of
 from fairseq_gec.text.edits import Edit
 from fairseq_gec.text.tokens import is_punctuation, plain, tokenize
 
-# When several categories change at once, the first names the error.
-_CATEGORIES = {
-    "aspect": {"perf", "impf"},
-    "verb form": {"infn", "impr", "Impe", "INFN", "GRND", "PRTF", "PRTS", "actv", "pssv"},
-    "tense": {"past", "pres", "futr"},
-    "person": {"1per", "2per", "3per"},
-    "case": {"nomn", "gent", "datv", "accs", "ablt", "loct", "voct", "gen2", "loc2"},
-    "number": {"plur"},
-    "gender": {"masc", "femn", "neut"},
-}
 _FUNCTION_WORDS = {"PREP": "preposition", "CONJ": "conjunction", "PRCL": "particle"}
-_VERBS = {"VERB", "INFN", "GRND"}
 _MISSPELT = 0.75  # two words at least this alike are two spellings of one
 _SAME_ROOT = 0.5
 
@@ -95,15 +85,15 @@ def _likeness(old: str, new: str) -> float:
 
 def _inflection(old: str, new: str, morphology: Morphology) -> str | None:
     pairs = [(a, b) for a in morphology.readings(old) for b in morphology.readings(new)]
-    if changes := [_changes(a, b) for a, b in pairs if a.lemma == b.lemma]:
-        if fewest := min(changes, key=len):
+    if found := [changes(a, b) for a, b in pairs if a.lemma == b.lemma]:
+        if fewest := min(found, key=len):
             return fewest[0]
         # Two forms with the same grammemes are rival endings of one case, or rival spellings.
         return "case" if old[-1] != new[-1] and _declines(pairs) else "spelling"
     # The dictionaries give the two aspects of a verb different lemmas.
     is_aspect_pair = any(
-        {a.part_of_speech, b.part_of_speech} <= _VERBS
-        and "aspect" in _changes(a, b)
+        {a.part_of_speech, b.part_of_speech} <= VERBS
+        and "aspect" in changes(a, b)
         and _likeness(a.lemma, b.lemma) > _SAME_ROOT
         for a, b in pairs
     )
@@ -111,11 +101,4 @@ def _inflection(old: str, new: str, morphology: Morphology) -> str | None:
 
 
 def _declines(pairs: list[tuple[Reading, Reading]]) -> bool:
-    return any(reading.grammemes & _CATEGORIES["case"] for reading, _ in pairs)
-
-
-def _changes(old: Reading, new: Reading) -> list[str]:
-    changed = old.grammemes ^ new.grammemes
-    names = [name for name, grammemes in _CATEGORIES.items() if changed & grammemes]
-    # Plurals have no gender, so its loss is part of the change in number.
-    return [name for name in names if name != "gender" or "number" not in names]
+    return any(reading.grammemes & CATEGORIES["case"].keys() for reading, _ in pairs)

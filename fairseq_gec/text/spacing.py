@@ -23,6 +23,8 @@ def place_edits(
     """`tokens` are one sentence of `text`, and `edits` count in them."""
     quotes = position = 0  # straight quotes in the corrected sentence, up to this token
     for edit in _merge_touching(tokens, edits):
+        if not tokenized:  # a corpus may have the figure dash for a dash; running text should not
+            edit = edit._replace(replacement=edit.replacement.replace("‒", "—"))
         quotes += sum(token.text == '"' for token in tokens[position : edit.start])
         if _keeps_spacing(tokens, edit):
             placed = edit._replace(start=tokens[edit.start].start, end=tokens[edit.start].end)
@@ -99,7 +101,7 @@ def _glue(word: str) -> _Glue:
 
 def _glue_in_text(text: str, token: Token) -> _Glue:
     """A sign that has no fixed side, such as a straight quote, keeps the side that it has."""
-    if token.text[0].isalnum() or token.text in "—–":
+    if token.text[0].isalnum() or token.text in "—–‒":
         return _Glue()
     if token.text[0] in ",.;:!?…)»”(«„":
         return _glue(token.text)

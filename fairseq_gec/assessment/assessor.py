@@ -1,0 +1,176 @@
+"""Assess learners' answers with a model or an ensemble."""
+
+import threading
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import accumulate, chain
+from pathlib import Path
+from typing import Any
+
+from fairseq_gec.assessment import contrast, paper_rules
+from fairseq_gec.assessment.blanks import Blank, Sentence, find_blanks
+from fairseq_gec.assessment.calibration import CALIBRATION_FILE, Calibration
+from fairseq_gec.assessment.exercise import AssessedAnswer, Assessment, Exercise
+from fairseq_gec.assessment.forms import Forms
+from fairseq_gec.assessment.language_check import language_fault
+from fairseq_gec.assessment.opinion import Opinion
+from fairseq_gec.assessment.plain_cases import settle
+from fairseq_gec.assessment.rerankers import Reranker, load_reranker
+from fairseq_gec.assessment.settings import AssessConfig, split_overrides
+from fairseq_gec.decoding.committee import Committee, Models
+from fairseq_gec.decoding.model_names import path_of
+from fairseq_gec.errors import InputError
+
+_MOST_SUGGESTIONS = 3
+_DEFAULT_LANGUAGE = "ru"  # of a Hugging Face model that does not name its own
+
+
+class Assessor:
+    """Thread-safe: calls take turns."""
+
+    def __init__(
+        self, committee: Committee, config: AssessConfig, calibration: Calibration | None
+    ) -> None:
+        self.committee, self.config = committee, config
+        self.is_calibrated = calibration is not None
+        self._calibration = calibration or contrast.UNFITTED
+        self.forms = Forms(committee.language)
+        self._lock = threading.Lock()
+
+    @classmethod
+    def load(cls, models: Models = "ru", overrides: Sequence[str] = ()) -> "Assessor":
+        """`models` are as for `Corrector`, and `overrides` those of the command: "rule=top3"."""
+        config, of_models = split_overrides(overrides)
+        committee = Committee.load(models, of_models, _DEFAULT_LANGUAGE)
+        names = [models] if isinstance(models, str | Path) else models
+        stored = path_of(names[0]) / CALIBRATION_FILE  # it fits that model alone
+        if config.calibration:
+            return cls(committee, config, Calibration.read(Path(config.calibration)))
+        fits = len(names) == 1 and stored.is_file()
+        return cls(committee, config, Calibration.read(stored) if fits else None)
+
+    def fault(self, exercise: Exercise) -> str | None:
+        """Why an exercise would be refused."""
+        return language_fault(exercise, self.committee.language)
+
+    def assess(
+        self, exercises: Iterable[Exercise | Mapping[str, Any]], rule: str | None = None
+    ) -> list[Assessment]:
+        """Exercises are `Exercise`s, or records like those of the command's JSON Lines."""
+        rule = rule or self.config.rule
+        return self.assess_by(exercises, [rule])[rule]
+
+    def assess_by(
+        self, exercises: Iterable[Exercise | Mapping[str, Any]], rules: Sequence[str]
+    ) -> dict[str, list[Assessment]]:
+        """By several rules, of which the paper's share one search."""
+        for rule in rules:
+            replace(self.config, rule=rule)
+        with self._lock:
+            checked = [self._checked(number, each) for number, each in enumerate(exercises, 1)]
+            blanks, settled = self.prepare(checked)
+            open_ = [blank for blank in chain(*blanks) if blank not in settled]
+            results = {}
+            for rule, opinions in self._opinions(open_, rules).items():
+                found = settled | dict(zip(open_, map(self._verdict, open_, opinions), strict=True))
+                results[rule] = [
+                    Assessment(exercise, [found[blank] for blank in of_exercise])
+                    for exercise, of_exercise in zip(checked, blanks, strict=True)
+                ]
+            return results
+
+    def _checked(self, number: int, given: Exercise | Mapping[str, Any]) -> Exercise:
+        try:
+            exercise = given if isinstance(given, Exercise) else Exercise.from_record(given)
+            if fault := self.fault(exercise):
+                raise InputError(fault)
+        except InputError as error:
+            raise InputError(f"Exercise {number}: {error}.") from error
+        return exercise
+
+    def prepare(
+        self, exercises: Sequence[Exercise]
+    ) -> tuple[list[list[Blank]], dict[Blank, AssessedAnswer]]:
+        """Each exercise's blanks, and the verdicts that need no model."""
+        blanks = [find_blanks(each, self.committee.language, self._fit) for each in exercises]
+        verdicts = {blank: settle(blank, self.forms) for blank in chain(*blanks)}
+        settled = {blank: verdict for blank, verdict in verdicts.items() if verdict}
+        # Where nothing is expected, the model's own next choice is what the answer must beat.
+        unguided = [blank for blank in verdicts if blank.expected is None and blank not in settled]
+        sentences = [blank.sentence() for blank in unguided]
+        lists = paper_rules.hypotheses(self.committee, sentences, beam=False)
+        for blank, sentence, options in zip(unguided, sentences, lists, strict=True):
+            choices = (paper_rules.replacement(sentence, edits) for _, edits in options)
+            if choice := next(filter(None, choices), None):
+                blank.expected, blank.difference = (
+                    choice,
+                    self.forms.difference(blank.given, choice),
+                )
+        return blanks, settled
+
+    def _fit(self, sentence: Sentence) -> Sentence:
+        """As many words around the answer as every model reads in one go."""
+        words, start, end = sentence
+        for voter in self.committee.voters:
+            sizes = [0, *accumulate(len(voter.chunker.read(word)[1]) for word in words)]
+            first, last = 0, len(words)
+            while sizes[last] - sizes[first] > voter.chunker.max_pieces:
+                if start - first > last - end:
+                    first += 1
+                else:
+                    last -= 1
+            words, start, end = words[first:last], max(start - first, 0), min(end, last) - first
+        return Sentence(words, start, end)
+
+    @cached_property
+    def reranker(self) -> Reranker:
+        return load_reranker(self.config.reranker)
+
+    def _opinions(self, blanks: list[Blank], rules: Sequence[str]) -> dict[str, list[Opinion]]:
+        opinions, lists = {}, None
+        for rule in rules:
+            if rule == "contrast":
+                opinions[rule] = list(map(self._weigh, contrast.evidence(self.committee, blanks)))
+                continue
+            reranker = self.reranker if rule == "reranked" else None
+            sentences = [blank.sentence() for blank in blanks]
+            lists = lists or paper_rules.hypotheses(self.committee, sentences, beam=True)
+            opinions[rule] = paper_rules.judge(rule, blanks, lists, reranker)
+        return opinions
+
+    def _weigh(self, features: contrast.Features) -> Opinion:
+        config, calibration = self.config, self._calibration
+        prior = config.prior or calibration.prior
+        p_error = calibration.p_error(features, prior)
+        is_error = p_error >= (prior if config.error_above is None else config.error_above)
+        pass_below = calibration.pass_below if config.pass_below is None else config.pass_below
+        is_sure = p_error > config.fail_above if is_error else p_error < pass_below
+        return Opinion(is_error, p_error, not is_sure)
+
+    def _verdict(self, blank: Blank, opinion: Opinion) -> AssessedAnswer:
+        answer, difference = blank.answer, blank.difference
+        reason = difference.reason if difference else ""
+        if not opinion.is_error:
+            guides = answer.expected or ([answer.lemma] if answer.lemma else [])
+            kinship = (self.forms.difference(blank.given, guide).is_other_word for guide in guides)
+            needs_review = opinion.is_doubtful or not answer.expected or all(kinship)
+            return AssessedAnswer(
+                answer,
+                "alternative",
+                opinion.p_error,
+                needs_review,
+                (),
+                reason if answer.expected else "",
+            )
+        suggestions = dict.fromkeys(
+            filter(None, (blank.expected, *answer.expected, *opinion.choices))
+        )
+        return AssessedAnswer(
+            answer,
+            "error",
+            opinion.p_error,
+            opinion.is_doubtful or not answer.expected,
+            list(suggestions)[: max(_MOST_SUGGESTIONS, len(answer.expected))],
+            reason or "the model finds it unlikely here",
+        )

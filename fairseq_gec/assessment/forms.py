@@ -1,0 +1,127 @@
+"""How a learner's answer differs from the expected one, as far as the dictionary can tell."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from rapidfuzz.distance import Indel
+
+from fairseq_gec.languages.grammar import changes, is_aspect_pair, value_of
+from fairseq_gec.languages.language import Language
+from fairseq_gec.languages.morphology import Reading, morphology_of
+from fairseq_gec.languages.spelling import Speller
+from fairseq_gec.text.tokens import detokenize, is_punctuation, plain, spaced
+
+_SHORT_FORMS = {"ADJS": "short", "ADJF": "full", "COMP": "comparative"}
+_MOST_REASONS = 2  # a form may be read in several ways
+_Step = tuple[str, str, str]  # a category, its expected value, and the given one
+
+
+@dataclass(frozen=True)
+class Difference:
+    category: str
+    reason: str
+    is_other_word: bool
+    features: dict[str, float]
+
+
+class Forms:
+    def __init__(self, language: Language) -> None:
+        self._language, self._speller = language, Speller(language)
+        self._morphology = morphology_of(language)
+        self.difference = lru_cache(50_000)(self._difference)
+
+    def words(self, text: str) -> list[str]:
+        """Without what makes no difference: spaces, stress, the apostrophe's shape, ё."""
+        return spaced(self._language.folded(plain(text))).split()
+
+    def closest(self, given: str, candidates: list[str]) -> str:
+        return max(candidates, key=lambda each: Indel.normalized_similarity(given, each))
+
+    def flaw(self, given: str, expected: list[str]) -> str | None:
+        """Why no context could make an answer right."""
+        right = [word.lower() for text in expected for word in self.words(text)]
+        for word in spaced(plain(given)).split():
+            if self._language.folded(word.lower()) in right or is_punctuation(word):
+                continue
+            if not self._language.is_own_word(word):
+                return f"spelling: {word} is not written in the language's alphabet"
+            if not self._speller.knows(word):
+                return f"spelling: {word} is not in the dictionary"
+        return None
+
+    def is_in_dictionary(self, text: str) -> bool:
+        return self.flaw(text, []) is None
+
+    def is_in_alphabet(self, text: str) -> bool:
+        return all(self._language.is_own_word(w) or is_punctuation(w) for w in self.words(text))
+
+    def spellings(self, text: str) -> list[str]:
+        """What the dictionary makes of a misspelt answer."""
+        words = self.words(text)
+        mended = [(self._speller.mend(word) or (word, 0))[0] for word in words]
+        return [detokenize(" ".join(mended))] if mended != words else []
+
+    def _difference(self, given: str, expected: str) -> Difference:
+        old, new = self.words(given.lower()), self.words(expected.lower())
+        if old == new:
+            return Difference("capitalisation", f"capitalisation: {expected} expected", False, {})
+        if sorted(old) == sorted(new):
+            return Difference("word order", f"word order: {expected} expected", False, {})
+        old, new = [w for w in old if w not in new], [w for w in new if w not in old]
+        if len(old) != len(new) or not old:
+            category = "punctuation" if all(map(is_punctuation, old + new)) else "wording"
+            return Difference(category, f"{category}: {expected} expected", True, {"other word": 1})
+        parts = list(map(self._of_words, old, new))
+        return Difference(
+            parts[0].category,
+            "; ".join(dict.fromkeys(part.reason for part in parts)),
+            any(part.is_other_word for part in parts),
+            {name: value for part in parts for name, value in part.features.items()},
+        )
+
+    def _of_words(self, given: str, expected: str) -> Difference:
+        readings = self._morphology.readings if self._morphology else lambda _: ()
+        pairs = [(a, b) for b in readings(expected) for a in readings(given)]
+        if any(a.part_of_speech == b.part_of_speech == "PREP" for a, b in pairs):
+            reason = f"preposition: {expected} expected, {given} given"
+            return Difference("preposition", reason, False, {"preposition": 1})
+        related = [(a, b) for a, b in pairs if a.lemma == b.lemma]
+        related = related or [(a, b) for a, b in pairs if is_aspect_pair(a, b)]
+        if not related:
+            reason = f"word: {expected} expected, {given} given"
+            return Difference("word", reason, True, {"other word": 1})
+        fewest = min(len(_steps(a, b)) for a, b in related)
+        nearest = [(a, b, steps) for a, b in related if len(steps := _steps(a, b)) == fewest]
+        features = (
+            {"dictionary form": 1.0}
+            if any(given == self._language.folded(a.lemma) for a, _ in related)
+            else {}
+        )
+        for _, reading, steps in nearest:
+            names = [f"{reading.part_of_speech} {category}" for category, _, _ in steps]
+            names += [f"{category}: {right} > {wrong}" for category, right, wrong in steps]
+            for name in (*names, f"{len(steps)} changes"):
+                features[name] = features.get(name, 0) + 1 / len(nearest)
+        if not fewest:
+            return Difference("variant", f"another variant of {expected}", False, features)
+        reasons = dict.fromkeys(
+            ", ".join("{}: {} expected, {} given".format(*step) for step in _telling(steps))
+            for _, _, steps in nearest
+        )
+        reason = "; or ".join(list(reasons)[:_MOST_REASONS])
+        return Difference(nearest[0][2][0][0], reason, False, features)
+
+
+def _steps(given: Reading, expected: Reading) -> list[_Step]:
+    steps = [
+        (each, value_of(expected, each), value_of(given, each)) for each in changes(given, expected)
+    ]
+    right, wrong = (_SHORT_FORMS.get(str(each.part_of_speech)) for each in (expected, given))
+    return (
+        [("adjective form", right, wrong), *steps] if right and wrong and right != wrong else steps
+    )
+
+
+def _telling(steps: list[_Step]) -> list[_Step]:
+    """A category that one of the forms lacks, as the past lacks person, explains nothing."""
+    return [step for step in steps if "none" not in step] or steps

@@ -1,0 +1,41 @@
+"""The settings of assessment. conf/assess.yaml explains each."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from fairseq_gec.config import compose_config, validated
+from fairseq_gec.decoding.settings import correct_config
+from fairseq_gec.errors import InputError
+
+RULES = ("contrast", "top3", "all", "reranked")
+_DECODING = ("decode", "tokenizer", "pretrained")
+
+
+@dataclass
+class AssessConfig:
+    rule: str
+    calibration: str | None
+    prior: float | None
+    error_above: float | None
+    pass_below: float | None
+    fail_above: float
+    reranker: dict[str, Any]
+
+    def __post_init__(self) -> None:
+        if self.rule not in RULES:
+            raise InputError(f"Unknown rule {self.rule}: choose {', '.join(RULES)}.")
+        if self.prior is not None and not 0 < self.prior < 1:
+            raise InputError("prior must lie between 0 and 1.")
+        if not all(
+            0 <= (p or 0) <= 1 for p in (self.error_above, self.pass_below, self.fail_above)
+        ):
+            raise InputError("error_above, pass_below and fail_above must be from 0 to 1.")
+
+
+def split_overrides(overrides: Sequence[str]) -> tuple[AssessConfig, list[str]]:
+    """Our own settings, and the checked overrides that are for the models."""
+    of_models = [each for each in overrides if each.lstrip("+~").startswith(_DECODING)]
+    correct_config({}, of_models)
+    own = [each for each in overrides if each not in of_models]
+    return validated(AssessConfig, compose_config("assess", own)), of_models
