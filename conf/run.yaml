@@ -36,7 +36,7 @@ subwords:
 evaluation:
   m2: null               # a further gold file to score on, or unlp:gec-only/valid
   unlp_valid: false      # without m2: score on the valid documents of the ua-gec package
-  oracle: null           # +reranker@evaluation.oracle=comet re-ranks with the references
+  # +reranker@evaluation.oracle=comet also scores hypotheses re-ranked with the references
   metric: errant         # or m2, for MaxMatch
   tune_threshold: true   # choose decode.threshold on the held-out slice
 

@@ -29,7 +29,9 @@ def load_translator(name: str, engine: str, gpu: bool, batch_sentences: int) -> 
         for batch in batched(by_length, batch_sentences):
             longest = 2 * len(sources[batch[-1]]) + 10
             for number, ids in enumerate(search([sources[i] for i in batch], count, longest)):
-                found[batch[number // count]].append(tokenizer.decode(ids, True))
+                found[batch[number // count]].append(
+                    tokenizer.decode(ids, skip_special_tokens=True)
+                )
         return found
 
     return translate

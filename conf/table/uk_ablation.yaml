@@ -6,19 +6,12 @@ title: Sources of noise for Ukrainian, at an equal number of updates
 output: runs/uk_ablation
 recipe: uk_laptop
 inputs:
-  there: Helsinki-NLP/opus-mt-uk-en
-  back: Helsinki-NLP/opus-mt-en-uk
-  sentences: 500000  # that make the round trip
+  round_trip_sets: "null"  # a file; null: they are built, with the language's translators
 rows:
   gold only: {overrides: [noise=mined, "pretrain.corpus={text:0.0,gold:1.0}"]}
   spell: {overrides: [noise=spell, &few_sets "noise.spell={aspell_mode:ultra,aspell_words:30000}"]}
   spell + round trip:
-    overrides:
-      - noise=paper
-      - *few_sets
-      - language.translators=['${inputs.there}','${inputs.back}']
-      - noise.round_trip.translate.sentences=${inputs.sentences}
-    note: translated by ${inputs.there}
+    overrides: [noise=paper, *few_sets, "noise.round_trip.path=${inputs.round_trip_sets}"]
   spell + morphology: {overrides: ["noise=[morphology,spell]", *few_sets]}
   spell + mined: {overrides: ["noise=[mined,spell]", *few_sets]}
   mined: {overrides: [noise=mined]}

@@ -21,6 +21,7 @@ from fairseq_gec.assessment.settings import AssessConfig, split_overrides
 from fairseq_gec.decoding.committee import Committee, Models
 from fairseq_gec.decoding.model_names import path_of
 from fairseq_gec.errors import InputError
+from fairseq_gec.languages.language import Language
 
 _MOST_SUGGESTIONS = 3
 _DEFAULT_LANGUAGE = "ru"  # of a Hugging Face model that does not name its own
@@ -42,7 +43,7 @@ class Assessor:
     def load(cls, models: Models = "ru", overrides: Sequence[str] = ()) -> "Assessor":
         """`models` are as for `Corrector`, and `overrides` those of the command: "rule=top3"."""
         config, of_models = split_overrides(overrides)
-        committee = Committee.load(models, of_models, _DEFAULT_LANGUAGE)
+        committee = Committee.load(models, of_models, Language.load(_DEFAULT_LANGUAGE))
         names = [models] if isinstance(models, str | Path) else models
         stored = path_of(names[0]) / CALIBRATION_FILE  # it fits that model alone
         if config.calibration:

@@ -40,6 +40,36 @@ def _add_models(command: argparse.ArgumentParser, default: str) -> None:
     )
 
 
+def _add_gold(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--gold", required=True, metavar="GOLD.m2", help="or unlp:gec-only/valid")
+    command.add_argument("--metric", choices=("errant", "m2"), default="errant")
+    command.add_argument(
+        "--spacy-model", metavar="NAME", help="en_core_web_sm gives errant_compare's exact counts"
+    )
+    command.add_argument("--language", metavar="L", help="of the gold (default: by the alphabet)")
+    command.add_argument("--json", action="store_true", help="print JSON, not tables")
+
+
+def _add_benchmarks(commands: Any) -> None:
+    benchmark = commands.add_parser("benchmark", help="measure systems side by side")
+    measures = benchmark.add_subparsers(dest="measure", required=True)
+    quality = measures.add_parser("quality", help="scores and costs", epilog=_OVERRIDES_HELP)
+    quality.add_argument(
+        "systems", nargs="+", metavar="SYSTEM", help="a model, models joined by +, or hypotheses"
+    )
+    _add_gold(quality)
+    quality.add_argument(
+        "--baseline", metavar="SYSTEM", help="for significance (default: the first)"
+    )
+    quality.add_argument("--published", metavar="SET", help="such as rulec-test: show its results")
+    quality.add_argument("-o", "--output", default="runs/quality", metavar="DIR")
+
+    speed = measures.add_parser("speed", help="our decoder against others", epilog=_OVERRIDES_HELP)
+    speed.add_argument("--gold", metavar="GOLD.m2", help="default: held out of UA-GEC's train")
+    speed.add_argument("--model", action="append", metavar="M", help="default: it trains its own")
+    speed.add_argument("--json", action="store_true", help="print JSON, not a table")
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="fairseq-gec", description="Grammatical error correction.")
     parser.add_argument("--version", action="version", version=__version__)
@@ -68,19 +98,14 @@ def _parser() -> argparse.ArgumentParser:
 
     score = commands.add_parser("score", help="score corrections against a gold M2 file")
     score.add_argument("hypotheses", nargs="+", metavar="HYPOTHESIS", help="tokenised output")
-    score.add_argument("--gold", required=True, metavar="GOLD.m2")
-    score.add_argument("--metric", choices=("errant", "m2"), default="errant")
+    _add_gold(score)
     score.add_argument("--detection", action="store_true", help="match ERRANT's spans alone")
-    score.add_argument(
-        "--spacy-model", metavar="NAME", help="en_core_web_sm gives errant_compare's exact counts"
-    )
     score.add_argument("--types", action="store_true", help="by type, operation and gold tag too")
-    score.add_argument("--language", metavar="L", help="of the types (default: by the alphabet)")
-    score.add_argument("--json", action="store_true", help="print JSON, not tables")
     score.add_argument("--html", metavar="OUT", help="also write a report to look at")
 
     run = commands.add_parser("run", help="train and score models", epilog=_OVERRIDES_HELP)
     run.add_argument("recipe", metavar="RECIPE", help="a name, such as demo, or a .yaml file")
+    _add_benchmarks(commands)
     return parser
 
 
@@ -90,12 +115,16 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
     file = getattr(args, "file", None)
     if file and _OVERRIDE.fullmatch(file) and not os.path.lexists(file):
         args.file, overrides = None, [file, *overrides]
+    if hasattr(args, "systems"):
+        overrides, args.systems = [*args.systems, *overrides], []
     args.overrides = []
     for argument in overrides:
         if args.command == "score" and not argument.startswith("-"):
             args.hypotheses.append(argument)
-        elif _OVERRIDE.fullmatch(argument):
+        elif _OVERRIDE.fullmatch(argument) and not os.path.lexists(argument):
             args.overrides.append(argument)
+        elif hasattr(args, "systems") and not argument.startswith("-"):
+            args.systems.append(argument)
         elif getattr(args, "file", "") is None and not argument.startswith("-"):
             args.file = argument
         else:

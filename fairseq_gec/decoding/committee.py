@@ -30,7 +30,7 @@ class Committee:
 
     @classmethod
     def load(
-        cls, models: Models, overrides: Sequence[str] = (), language: str | None = None
+        cls, models: Models, overrides: Sequence[str] = (), language: Language | None = None
     ) -> "Committee":
         """Each voter has the settings stored with it, under the same overrides.
 
@@ -52,9 +52,7 @@ class Committee:
         for name in filter(is_transformers_model, names):
             from fairseq_gec.baseline.voter import load_voter
 
-            default = (
-                voters[0].language if voters else Language.load(language) if language else None
-            )
+            default = voters[0].language if voters else language
             voter, config = load_voter(str(name), overrides, default)
             voters.append(voter)
             configs.append(config)

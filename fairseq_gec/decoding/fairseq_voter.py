@@ -26,11 +26,11 @@ class FairseqVoter(Voter):
         self.chunker = Chunker(self._lexicon.source.encode, UNK, guards, longest)
 
     def _best(self, chunks: list[Chunk]) -> list[list[Edit]]:
-        return list(map(self._edits, chunks, self.search.best([each.pieces for each in chunks])))
+        return list(map(self.edits, chunks, self.search.best([each.pieces for each in chunks])))
 
     def _nbest(self, chunks: list[Chunk], count: int, beam: bool) -> list[list[Scored]]:
         def meaning(i: int, hypothesis: Hypothesis) -> tuple[object, ...]:
-            edits = self.chunker.guarded(chunks[i], self._edits(chunks[i], hypothesis))
+            edits = self.chunker.guarded(chunks[i], self.edits(chunks[i], hypothesis))
             return tuple(edit[:3] for edit in edits)
 
         sources = [chunk.pieces for chunk in chunks]
@@ -38,11 +38,11 @@ class FairseqVoter(Voter):
             self.search.beam(sources, count) if beam else self.search.nbest(sources, count, meaning)
         )
         return [
-            [Scored(each.score, self._edits(chunk, each)) for each in hypotheses]
+            [Scored(each.score, self.edits(chunk, each)) for each in hypotheses]
             for chunk, hypotheses in zip(chunks, lists, strict=True)
         ]
 
-    def _edits(self, chunk: Chunk, hypothesis: Hypothesis) -> list[Edit]:
+    def edits(self, chunk: Chunk, hypothesis: Hypothesis) -> list[Edit]:
         if hypothesis.script.count(KEEP) == len(hypothesis.script):
             return []
         source = self._lexicon.as_target(chunk.pieces)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from fairseq_gec.assessment import labels
 from fairseq_gec.assessment.readers import read_exercises
+from fairseq_gec.assessment.rerankers import load_reranker
 from fairseq_gec.errors import InputError
 from fairseq_gec.hub import load_pretrained
 from fairseq_gec.preprocess import ua_gec
@@ -48,6 +49,8 @@ def read_inputs(recipe: Recipe) -> Inputs:
     for path in recipe.text.files():
         next(read_lines(path), None)
     _check_noise(recipe)
+    if recipe.evaluation.oracle:
+        load_reranker(recipe.evaluation.oracle)
     tokenizer = build_tokenizer(recipe.tokenizer, language.code, language.abbreviations)
 
     sentences = read_gold(gold, language, tokenizer)

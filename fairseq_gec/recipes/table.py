@@ -15,6 +15,7 @@ from fairseq_gec.recipes.pipeline import Pipeline
 from fairseq_gec.recipes.progress import say
 from fairseq_gec.recipes.recipe import load_recipe
 from fairseq_gec.recipes.report import ENSEMBLE, MEAN, gold_file, hypotheses_file
+from fairseq_gec.scoring.published import results_on
 from fairseq_gec.scoring.scorer import Score, Scorer
 from fairseq_gec.scoring.significance import p_value
 from fairseq_gec.text.files import write_lines
@@ -26,8 +27,7 @@ _OWN_KEY = re.compile(r"[+~]*(output|only|inputs)\b")
 class Row:
     overrides: list[str] = field(default_factory=list)
     recipe: str | None = None  # in place of the table's
-    system: str = ENSEMBLE  # or the mean of the seeds
-    published: float | None = None  # F0.5
+    system: str | None = None  # in place of the table's
     note: str = ""
 
 
@@ -40,6 +40,8 @@ class TableConfig:
     overrides: list[str] = field(default_factory=list)
     inputs: dict[str, Any] = field(default_factory=dict)  # what the rows' overrides refer to
     only: list[int] = field(default_factory=list)  # numbers of the rows to run; empty: all
+    system: str = ENSEMBLE  # or mean, or oracle
+    published: str | None = None  # the gold set in conf/published.yaml that has the rows
     recall_by_tag: bool = False
 
 
@@ -52,13 +54,13 @@ class Table:
         shared = [*config.overrides, *(each for each in overrides if not _OWN_KEY.match(each))]
         if not set(config.only) <= set(range(1, len(config.rows) + 1)):
             raise InputError(f"only must list numbers of rows, from 1 to {len(config.rows)}.")
-        self.output = Path(config.output)
+        self.output, self._name = Path(config.output), name
         self._pipelines = {
             label: Pipeline(
                 load_recipe(
                     row.recipe or config.recipe, [*shared, *row.overrides, f"output={self.output}"]
                 ),
-                self.output / f"row{number}",
+                self.output / name / f"row{number}",
             )
             for number, (label, row) in enumerate(config.rows.items(), 1)
             if number in (config.only or [number])
@@ -74,20 +76,25 @@ class Table:
         for label, pipeline in self._pipelines.items():
             say(f"Row: {label}")
             pipeline.run()
-            rows[label] = self._measure(self._config.rows[label], pipeline, firsts)
+            rows[label] = self._measure(label, pipeline, firsts)
         lines = list(self._markdown(rows))
-        write_lines(self.output / "table.json", [json.dumps(rows, ensure_ascii=False, indent=2)])
-        write_lines(self.output / "table.md", lines)
+        write_lines(
+            self.output / f"{self._name}.json", [json.dumps(rows, ensure_ascii=False, indent=2)]
+        )
+        write_lines(self.output / f"{self._name}.md", lines)
         return lines
 
-    def _measure(self, row: Row, pipeline: Pipeline, firsts: dict[str, Score]) -> dict[str, Any]:
+    def _measure(self, label: str, pipeline: Pipeline, firsts: dict[str, Score]) -> dict[str, Any]:
+        row = self._config.rows[label]
+        system = row.system or self._config.system
         name, systems = list(pipeline.report()["scores"].items())[-1]
-        measured = {**systems[row.system], "published_f05": row.published, "note": row.note}
-        if row.system == MEAN:
+        published = {result.system: result.f05 for result in results_on(self._config.published)}
+        measured = {**systems[system], "published_f05": published.get(label), "note": row.note}
+        if system == MEAN:
             return measured
         folder, recipe = pipeline.evaluation.folder, pipeline.recipe
         scorer = Scorer(gold_file(folder, name), recipe.evaluation.metric, language=recipe.language)
-        score = scorer.score(hypotheses_file(folder, name, systems[row.system]["hypothesis"]))
+        score = scorer.score(hypotheses_file(folder, name, systems[system]["hypothesis"]))
         first = firsts.setdefault(score.signature, score)
         measured["p_value"] = (
             None if first is score else p_value(first.judgements, score.judgements)
@@ -95,26 +102,12 @@ class Table:
         return measured | (scorer.breakdown(score).to_dict() if self._config.recall_by_tag else {})
 
     def _markdown(self, rows: dict[str, Any]) -> Iterator[str]:
-        cells = [
-            {
-                "system": label,
-                **{
-                    a: 100 * row[b]
-                    for a, b in (("P", "precision"), ("R", "recall"), ("F0.5", "f05"))
-                },
-                "95% interval": " – ".join(
-                    f"{100 * x:.1f}" for x in row.get("intervals", {}).get("f05", ())
-                ),
-                "p": row.get("p_value"),
-                "published F0.5": row["published_f05"],
-                "note": row["note"],
-            }
-            for label, row in rows.items()
-        ]
-        used = [key for key in cells[0] if any(row[key] not in (None, "") for row in cells)]
-        formats = [".3f" if key == "p" else ".2f" for key in used]
-        table = [[row[key] for key in used] for row in cells]
-        yield from (f"# {self._config.title}", "", tabulate(table, used, "github", formats), "")
+        cells = [_cells(label, row) for label, row in rows.items()]
+        used = [key for key in cells[0] if any(row[key] for row in cells)]
+        table = tabulate(
+            [[row[key] for key in used] for row in cells], used, "github", disable_numparse=True
+        )
+        yield from (f"# {self._config.title}", "", table, "")
         yield "p is the paired bootstrap's, against the first row that has the same gold."
         if self._config.recall_by_tag:
             by_tag = [row.get("by_gold_tag", {}) for row in rows.values()]
@@ -123,3 +116,16 @@ class Table:
                 for tag in dict.fromkeys(tag for each in by_tag for tag in each)
             ]
             yield from ("", tabulate(table, ["recall by gold tag", *rows], "github", ".1f"))
+
+
+def _cells(label: str, row: dict[str, Any]) -> dict[str, str]:
+    measures = {"P": row["precision"], "R": row["recall"], "F0.5": row["f05"]}
+    interval = row.get("intervals", {}).get("f05", ())
+    return {
+        "system": label,
+        **{name: f"{100 * value:.2f}" for name, value in measures.items()},
+        "95% interval": " – ".join(f"{100 * bound:.1f}" for bound in interval),
+        "p": f"{row['p_value']:.3f}" if row.get("p_value") else "",
+        "published F0.5": f"{100 * row['published_f05']:.2f}" if row["published_f05"] else "",
+        "note": row["note"],
+    }

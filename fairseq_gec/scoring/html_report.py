@@ -27,12 +27,19 @@ class Mark(NamedTuple):
     kind: str = ""
 
 
+class Table(NamedTuple):
+    title: str
+    headers: list[str]
+    rows: list[list[str]]
+
+
 def render_report(
     title: str,
     scorer: Scorer,
     systems: Sequence[System],
     scores: Sequence[Score],
     charts: Sequence[LineChart] = (),
+    tables: Sequence[Table] = (),
 ) -> str:
     curves = {
         system.name: {
@@ -51,6 +58,7 @@ def render_report(
         scores=scores,
         breakdowns=[scorer.breakdown(score) for score in scores],
         charts=charts,
+        tables=tables,
         sentences=[list(islice(_edited(scorer, each), MAX_SENTENCES)) for each in scores],
         limit=MAX_SENTENCES,
     )

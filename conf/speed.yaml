@@ -1,0 +1,10 @@
+# `fairseq-gec benchmark speed`. decode.KEY= sets decoding, and recipe.KEY= the models' recipe.
+cases: [
+  ensemble-throughput, ensemble-latency, ensemble-nbest, single-latency, single-throughput,
+  bundled-throughput, greedy-throughput, limit-latency, limit-throughput,
+]
+sentences: 240              # that are scored, and timed beside CTranslate2
+fairseq_sentences: 48       # of those: timed beside fairseq, and one by one with a single model
+latency_sentences: 8        # timed one by one with the ensemble
+batch_sizes: [16, 32, 64]   # CTranslate2 gets its best
+widening: 4                 # from width 256 to Transformer-big's 1024

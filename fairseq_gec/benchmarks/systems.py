@@ -1,0 +1,82 @@
+"""Runs one system on the gold sources, in a process of its own so that its memory is its own."""
+
+import multiprocessing
+import resource
+import sys
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+from fairseq_gec.decoding.model_names import is_transformers_model, path_of
+from fairseq_gec.languages.language import Language
+from fairseq_gec.preprocess.noise import match_case
+from fairseq_gec.preprocess.speller import Aspell
+from fairseq_gec.text.edits import apply_to_words
+from fairseq_gec.text.tokens import plain
+
+Sources = Sequence[list[str]]
+_MAXRSS_BYTES = 1 if sys.platform == "darwin" else 1024
+
+
+@dataclass
+class Run:
+    hypotheses: list[str]
+    parameters: int | None = None
+    disk_bytes: int | None = None
+    sentences_per_second: float | None = None  # without loading
+    peak_memory_bytes: int | None = None
+
+
+def run_apart(function: Callable[..., Run], *arguments: object) -> Run:
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(function, *arguments).result()
+
+
+def run_models(
+    models: list[str], overrides: list[str], language: Language, sources: Sources
+) -> Run:
+    from fairseq_gec.decoding.committee import Committee
+
+    committee = Committee.load(models, overrides, language)
+    run = _timed(lambda: list(map(apply_to_words, sources, committee.best(sources))))
+    run.parameters = sum(voter.parameters for voter in committee.voters)
+    run.disk_bytes = sum(map(_size, models))
+    return run
+
+
+def run_aspell(language: Language, sources: Sources) -> Run:
+    """Its first suggestion for every word that it does not know."""
+    aspell = Aspell(language, "normal")
+
+    def corrected(token: str) -> str:
+        word = plain(token)
+        if not aspell.can_judge(word) or aspell.knows(word):
+            return token
+        return match_case(next(iter(aspell.suggest(word)), token), word)
+
+    return _timed(lambda: [list(map(corrected, words)) for words in sources])
+
+
+def _timed(correct: Callable[[], list[list[str]]]) -> Run:
+    started = time.perf_counter()
+    outputs = correct()
+    speed = len(outputs) / (time.perf_counter() - started)
+    return Run(list(map(" ".join, outputs)), None, None, speed, _peak_memory())
+
+
+def _peak_memory() -> int:
+    status = Path("/proc/self/status")
+    if status.exists():  # Linux's getrusage would count the parent's peak too
+        return 1024 * int(status.read_text().partition("VmHWM:")[2].split()[0])
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * _MAXRSS_BYTES
+
+
+def _size(name: str) -> int:
+    path = path_of(name)
+    if not path.exists() and is_transformers_model(name):
+        from huggingface_hub import try_to_load_from_cache
+
+        path = Path(str(try_to_load_from_cache(name, "config.json"))).parent
+    return sum(each.stat().st_size for each in (path, *path.glob("*")) if each.is_file())

@@ -1,0 +1,62 @@
+"""`fairseq-gec benchmark`."""
+
+import argparse
+import json
+from pathlib import Path
+
+from tabulate import tabulate
+
+from fairseq_gec.config import compose_config, validated
+from fairseq_gec.decoding.settings import correct_config
+from fairseq_gec.errors import InputError, import_extra
+from fairseq_gec.preprocess.downloads import local_path
+from fairseq_gec.recipes.progress import say
+from fairseq_gec.text.m2 import read_m2
+
+_SHOWN = ("case", "peer", "ratio", "sentences_per_second", "f05", "peer_f05", "passes_per_sentence")
+
+
+def main(args: argparse.Namespace) -> None:
+    {"quality": _quality, "speed": _speed}[args.measure](args)
+
+
+def _quality(args: argparse.Namespace) -> None:
+    from fairseq_gec.benchmarks.quality import FILES, Quality
+    from fairseq_gec.scoring.scorer import Scorer
+
+    if not args.systems:
+        raise InputError("Name at least one system.")
+    folder = Path(args.output)
+    if folder.is_file() or (any(folder.glob("*")) and not (folder / FILES[1]).is_file()):
+        raise InputError(f"{folder} exists and is not a benchmark's folder: set another with -o.")
+    for name in (args.gold, *args.systems):
+        if Path(name).is_file() and Path(name).resolve().parent == folder.resolve():
+            raise InputError(f"{name} might be overwritten in {folder}: set another with -o.")
+    scorer = Scorer(local_path(args.gold), args.metric, False, args.spacy_model, args.language)
+    quality = Quality(scorer, args.gold, args.published)
+    names = [args.baseline, *args.systems] if args.baseline else args.systems
+    table, records = quality.measure(names, args.overrides, folder)
+    print(json.dumps(records, ensure_ascii=False, indent=2) if args.json else table)
+    say(f"The reports are in {folder}.")
+
+
+def _speed(args: argparse.Namespace) -> None:
+    of_recipe = [
+        each.removeprefix("recipe.") for each in args.overrides if each.startswith("recipe.")
+    ]
+    of_decoding = [each for each in args.overrides if each.startswith("decode.")]
+    own = [each for each in args.overrides if not each.startswith(("recipe.", "decode."))]
+    correct_config({}, of_decoding)
+    gold = read_m2(Path(local_path(args.gold))) if args.gold else None
+    import_extra("ctranslate2", "bench")
+    from fairseq_gec.benchmarks.speed import Speed, SpeedConfig
+    from fairseq_gec.benchmarks.speed_models import Models, held_out_sentences
+
+    config = validated(SpeedConfig, compose_config("speed", own))
+    models = Models.given(args.model) if args.model else Models.trained(of_recipe, config.widening)
+    rows = []
+    for row in Speed(models, gold or held_out_sentences(of_recipe), config, of_decoding).rows():
+        say(f"{row['case']}: {row['ratio']:.2f} times {row['peer']}")
+        rows.append(row)
+    table = tabulate([[row[key] for key in _SHOWN] for row in rows], _SHOWN, floatfmt=".2f")
+    print(json.dumps(rows, indent=2) if args.json else table)
