@@ -82,6 +82,10 @@ def _with_users_file(override: str) -> str:
     return f"{group}=users_file"
 
 
+def overrides_under(overrides: Sequence[str], *keys: str) -> list[str]:
+    return [override for override in overrides if override.lstrip("+~").startswith(keys)]
+
+
 def compose_config(name: str, overrides: Sequence[str], folder: Path = CONF) -> DictConfig:
     with (
         config_errors(),

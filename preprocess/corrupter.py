@@ -10,7 +10,7 @@ from typing import Any
 from fairseq_gec.config import compose_config, validated
 from fairseq_gec.errors import InputError
 from fairseq_gec.languages.language import Language
-from fairseq_gec.preprocess.gold import GoldConfig, hold_out, read_gold
+from fairseq_gec.preprocess.gold import GoldConfig, read_gold, read_more_gold
 from fairseq_gec.preprocess.noise import Materials
 from fairseq_gec.preprocess.noise.mix import load_sources, stack
 from fairseq_gec.preprocess.pairs import Pair, pairs_of
@@ -43,9 +43,9 @@ class CorruptConfig:
         return build_tokenizer(self.tokenizer, self.language.code, self.language.abbreviations)
 
     def gold_pairs(self) -> list[Pair]:
-        """Those that a recipe with these settings would train on."""
-        sentences = read_gold(self.gold, self.language, self.build_tokenizer())
-        return pairs_of(hold_out(sentences, self.gold.held_out)[0]) if sentences else []
+        tokenizer = self.build_tokenizer()
+        sentences = read_gold(self.gold, self.language, tokenizer)
+        return pairs_of([*sentences, *read_more_gold(self.gold, tokenizer)])
 
 
 def corrupt_lines(

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from fairseq_gec.assessment.labels import as_pairs
+from fairseq_gec.assessment.readers import read_exercises
 from fairseq_gec.errors import InputError
 from fairseq_gec.languages.language import Language
 from fairseq_gec.preprocess import ua_gec
@@ -41,15 +43,23 @@ class GoldConfig:
 def read_gold(config: GoldConfig, language: Language, tokenizer: Tokenizer) -> list[GoldSentence]:
     """The user's files, or else UA-GEC for Ukrainian and nothing for other languages."""
     if config.path:
-        sentences = read_gold_file(Path(config.path), config.tokenized, tokenizer)
+        sentences = _read_file(Path(config.path), config.tokenized, tokenizer)
     elif files := config.files():
         sentences = _checked(files[0], _read_parallel(*files), config.tokenized, tokenizer)
     else:
-        sentences = ua_gec.read_train(config.ua_gec) if language.code == "uk" else []
+        is_wanted = language.code == "uk" and config.sentences != 0
+        sentences = ua_gec.read_train(config.ua_gec) if is_wanted else []
     return sentences[: config.sentences]
 
 
-def read_gold_file(path: Path, tokenized: bool, tokenizer: Tokenizer) -> list[GoldSentence]:
+def read_more_gold(config: GoldConfig, tokenizer: Tokenizer) -> list[GoldSentence]:
+    files = (_read_file(Path(name), config.tokenized, tokenizer) for name in config.more)
+    return [sentence for sentences in files for sentence in sentences]
+
+
+def _read_file(path: Path, tokenized: bool, tokenizer: Tokenizer) -> list[GoldSentence]:
+    if has_suffix(path, ".conll") or has_suffix(path, ".jsonl"):
+        return _checked(path, as_pairs(read_exercises(path)), False, tokenizer)
     if not has_suffix(path, ".m2"):
         return _checked(path, read_tsv(path), tokenized, tokenizer)
     return [

@@ -27,6 +27,9 @@ fi
 if [[ $extras == *aspell* ]]; then
     packages+=(aspell aspell-uk aspell-ru libaspell-dev)
 fi
+if [[ $extras == *dev* ]]; then
+    packages+=(aspell-de)  # a third language, for the tests
+fi
 missing=()
 for package in "${packages[@]}"; do
     [ "$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null)" = installed ] || missing+=("$package")

@@ -27,6 +27,19 @@ TOY_RECIPE = [
     "finetune.updates=60",
     "finetune.tokens_per_update=1000",
 ]
+TOY_BASELINE = [
+    "baseline_demo",
+    "cores=1",
+    "gold.tokenized=true",
+    "gold.held_out=0.05",
+    "noise.spell.aspell_words=20",
+    "subwords.size=330",
+    "baseline.sizes={d_model:48,d_kv:12,d_ff:64,num_layers:1,num_decoder_layers:1}",
+    "pretrain.updates=10",
+    "finetune.updates=400",
+    "finetune.options.learning_rate=0.008",
+    "finetune.checkpoint_every=200",
+]
 
 
 def command_line(name, *arguments):

@@ -1,13 +1,16 @@
 import io
+import os
 import random
 import sys
 from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
-from commands import TEXT_SIZES, TOY_RECIPE, run, toy_pair, train
+from commands import TEXT_SIZES, TOY_BASELINE, TOY_RECIPE, run, toy_pair, train
 
 from fairseq_gec.cli.main import main
+
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # the tests run in two processes
 
 
 @dataclass
@@ -80,6 +83,22 @@ def toy_text(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def toy_gold(toy_text):
+    """The override that makes the toy language a recipe's gold data."""
+    sides = ((toy_text / f"train.{side}").read_text(encoding="utf-8") for side in ("bad", "good"))
+    pairs = zip(*map(str.splitlines, sides), strict=True)
+    (toy_text / "gold.tsv").write_text("\n".join(map("\t".join, pairs)), encoding="utf-8")
+    return f"gold.path={toy_text / 'gold.tsv'}"
+
+
+@pytest.fixture(scope="session")
+def baseline_run(toy_gold, tmp_path_factory):
+    output = tmp_path_factory.mktemp("baseline") / "мій запуск, 2"
+    run("fairseq-gec", "run", *TOY_BASELINE, toy_gold, "finetune.keep=best", f"output={output}")
+    return output
+
+
+@pytest.fixture(scope="session")
 def plain_data(toy_text):
     """Whole words and two dictionaries, by plain `fairseq-preprocess`."""
     splits = [f"--{split}pref={toy_text / split}" for split in ("train", "valid", "test")]
@@ -131,3 +150,22 @@ def stanza_model(tmp_path_factory):
     arguments = f"{files} {options} {saving}".split()
     run("python", "-m", "stanza.models.tokenizer", *arguments, cwd=folder)
     return folder / "toy.pt"
+
+
+@pytest.fixture(scope="session")
+def comet_command(tmp_path_factory):
+    """COMET's model cannot be had here. This has its command's interface, and counts words."""
+    path = tmp_path_factory.mktemp("comet") / "comet-score"
+    path.write_text(f"""#!{sys.executable}
+import argparse, json
+parser = argparse.ArgumentParser()
+for name in ("model", "gpus", "sources", "translations", "references", "to_json"):
+    parser.add_argument("--" + name, required=True)
+parser.add_argument("--quiet", action="store_true")
+args = parser.parse_args()
+pairs = zip(open(args.translations, "rb"), open(args.references, "rb"), strict=True)
+rows = [{{"COMET": -len(set(a.split()) ^ set(b.split()))}} for a, b in pairs]
+json.dump({{args.translations: rows}}, open(args.to_json, "w"))
+""")
+    path.chmod(0o755)
+    return path

@@ -3,7 +3,8 @@ import random
 import pytest
 import torch
 
-from fairseq_gec import Edit
+from fairseq_gec import Corrector, Edit
+from fairseq_gec.decoding.committee import Committee, majority
 from fairseq_gec.decoding.drafting import Drafter
 from fairseq_gec.decoding.ensemble import Ensemble
 from fairseq_gec.decoding.guards import Guards
@@ -109,3 +110,112 @@ def test_dictionary_repairs(token, mended):
     assert Guards(Language.load("uk"), correct_config({}, []).decode).repair(token) == (
         mended and (mended, 1.0)
     )
+
+
+def search_of(ensemble, *overrides):
+    return Search(ensemble, correct_config({}, ["decode.precision=fp32", *overrides]).decode)
+
+
+def random_sources(ensemble, count, longest):
+    rng, pieces = random.Random(1), range(4, len(ensemble.lexicon.source) - 4)
+    return [rng.choices(pieces, k=rng.randint(1, longest)) for _ in range(count)]
+
+
+@pytest.fixture(params=["edits", "text"])
+def either_form(request, toy_checkpoints, text_checkpoint):
+    if request.param == "edits":
+        return unsettled(Ensemble.load(toy_checkpoints), 0.1)
+    return unsettled(Ensemble.load([text_checkpoint] * 2), 0.02)
+
+
+def test_drafts_checked_a_few_steps_at_a_time_give_the_same(either_form):
+    sources = random_sources(either_form, 30, 20)
+    with torch.no_grad():
+        whole, short = (
+            Drafter(either_form.models, either_form.lexicon, sources, n) for n in (9999, 1)
+        )
+        assert [each.script for each in whole.best()] == [each.script for each in short.best()]
+    assert short.passes > whole.passes
+
+
+def test_nbest_lists_are_distinct_and_as_good_as_beam_searchs(either_form):
+    sources, search = random_sources(either_form, 25, 6), search_of(either_form)
+    lists, gaps = search.nbest(sources, 5), []
+    for source, ours, greedy, beam in zip(
+        sources, lists, search.best(sources), search.beam(sources, 5), strict=True
+    ):
+        texts = {tuple(run_script(either_form.lexicon.as_target(source), h.script)) for h in ours}
+        scores = [hypothesis.score for hypothesis in ours]
+        assert len(texts) == 5 and scores == sorted(scores, reverse=True)
+        assert scores[0] >= greedy.score - 1e-3
+        [[theirs]] = search.likelihoods(
+            [source], [[run_script(either_form.lexicon.as_target(source), beam[0].script)]]
+        )
+        gaps.append(sum(theirs) - scores[0])
+    assert sum(gap < 1e-3 for gap in gaps) >= 20
+
+
+def test_a_deviations_score_is_that_of_decoding_it_afresh(text_checkpoint):
+    ensemble = unsettled(Ensemble.load([text_checkpoint]), 0.02)
+    sources, search = random_sources(ensemble, 20, 6), search_of(ensemble)
+    for source, hypotheses in zip(sources, search.nbest(sources, 6), strict=True):
+        targets = [run_script(ensemble.lexicon.as_target(source), h.script) for h in hypotheses]
+        [forced] = search.likelihoods([source], [targets])
+        assert list(map(sum, forced)) == pytest.approx([h.score for h in hypotheses], abs=1e-2)
+
+
+@pytest.mark.parametrize("precision", ["int8", "bf16"])
+def test_fewer_bits_change_little(precision):
+    ensemble = Ensemble.load(["uk"])
+    sources = [ensemble.lexicon.source.encode("Я знаю що він прийде але не знаю коли .")]
+    exact, rough = (
+        search_of(ensemble, f"decode.precision={p}").best(sources)[0] for p in ("fp32", precision)
+    )
+    assert rough.script == exact.script and 0 < abs(rough.score - exact.score) < 0.3
+
+
+def test_averaged_checkpoints_are_one_model_with_the_mean_weights(toy_checkpoints):
+    ensemble = Ensemble.load(toy_checkpoints)
+    [mean] = ensemble.averaged().models
+    weights = [model.decoder.action.weight for model in ensemble.models]
+    assert torch.allclose(mean.decoder.action.weight, sum(weights) / 2)
+    [voter] = Corrector.load(toy_checkpoints, ["decode.average_weights=true"]).committee.voters
+    assert voter.parameters == sum(weight.numel() for weight in mean.parameters())
+
+
+def test_edits_need_a_majority():
+    a, b, c = Edit(0, 1, "a", 0.5), Edit(0, 2, "b"), Edit(3, 3, ",")
+    assert majority([[a, c], [a._replace(confidence=1.0)], [b, c]]) == [Edit(0, 1, "a", 0.75), c]
+    assert majority([[a, c], [c]]) == [c]
+
+
+def test_models_of_two_forms_and_dictionaries_vote(text_checkpoint):
+    both = Corrector.load(["uk", text_checkpoint]).correct("кіт спить але пес", nbest=3)
+    assert (
+        both.corrected == "кіт спить, але пес" and len({each.corrected for each in both.nbest}) == 3
+    )
+
+
+def test_a_further_pass_builds_on_the_first():
+    class OneAtATime:
+        language = Language()
+
+        def best(self, sentences):
+            return [
+                [Edit(i := s.index("x"), i + 1, "y z", 1 / len(s))] if "x" in s else []
+                for s in sentences
+            ]
+
+    committee = Committee([OneAtATime()], correct_config({}, ["decode.passes=2"]))
+    edits = [Edit(0, 1, "y z", 1 / 5), Edit(2, 3, "y z", 1 / 6)]
+    assert committee.best([list("xaxax"), ["a"]]) == [edits, []]
+
+
+@pytest.mark.parametrize(
+    ("token", "mended"),
+    [("сочитает", "сочетает"), ("страно", "странно"), ("помощ", "помощь")]
+    + [(token, None) for token in ("еще", "Васков", "двускатной", "ёлка")],
+)
+def test_russian_misspellings_are_mended_by_sound(token, mended):
+    found = Guards(Language.load("ru"), correct_config({}, []).decode).repair(token)
+    assert (found and found[0]) == mended

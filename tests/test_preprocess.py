@@ -9,36 +9,21 @@ from commands import run
 from fairseq_gec import InputError
 from fairseq_gec.languages.language import Language
 from fairseq_gec.preprocess import ua_gec
-from fairseq_gec.preprocess.binarize import binarize
+from fairseq_gec.preprocess.binarize import Binarizer
 from fairseq_gec.preprocess.clean import TextConfig, clean_sentences
-from fairseq_gec.preprocess.confusions import ask_aspell, frequent_words
-from fairseq_gec.preprocess.gold import GoldConfig, hold_out, read_gold_files
-from fairseq_gec.preprocess.noise import Materials
-from fairseq_gec.preprocess.noise.mined import MinedNoise
-from fairseq_gec.preprocess.noise.morphology import MorphologyNoise
-from fairseq_gec.preprocess.noise.spell import Errors, SpellNoise
-from fairseq_gec.preprocess.shards import CorpusConfig, deal
-from fairseq_gec.text.tokenizers import TokenizerConfig, build_tokenizer
+from fairseq_gec.preprocess.gold import GoldConfig, hold_out, read_gold
+from fairseq_gec.preprocess.repeats import Seen
+from fairseq_gec.text.tokenizers import Tokenizer, TokenizerConfig, build_tokenizer
 from fairseq_gec.text.vocabulary import UNK, Vocabulary
 
 UK = Language.load("uk")
 LOSSLESS = build_tokenizer(TokenizerConfig(), "uk", UK.abbreviations)
-NONE = Errors(0, 0, {"delete": 1})
-
-
-def noised(noise, sentence, times=300, confusions=None, gold=()):
-    corrupt, rng = noise.prepare(Materials(UK, confusions or {}, list(gold))), Random(1)
-    return Counter(" ".join(corrupt(sentence.split(), rng)) for _ in range(times))
-
-
-def spell(tokens=NONE, characters=NONE):
-    return SpellNoise(tokens, characters, "ultra", 0, 10)
 
 
 def gold_from(**files):
     paths = {"path": None, "source": None, "target": None} | {k: str(v) for k, v in files.items()}
     config = GoldConfig("gec-only", **paths, tokenized=False, sentences=None, held_out=0)
-    return [(each.source, *each.references) for each in read_gold_files(config, LOSSLESS)]
+    return [(each.source, *each.references) for each in read_gold(config, UK, LOSSLESS)]
 
 
 def test_cleaning_splits_filters_and_removes_repeats_and_held_out_text(tmp_path):
@@ -53,57 +38,40 @@ def test_cleaning_splits_filters_and_removes_repeats_and_held_out_text(tmp_path)
     (tmp_path / "good.txt").write_text("\n".join(lines), encoding="utf-8")
     (tmp_path / "poor.txt").write_text("Цього файлу ми не хочемо.", encoding="utf-8")
     config = TextConfig(str(tmp_path), {"good": 2, "poor": 0}, None, 3, 70)
-    cleaned = clean_sentences(config, UK, LOSSLESS, ["це речення , відкладене"])
+    cleaned = clean_sentences(config, UK, TokenizerConfig(), ["це речення , відкладене"])
     assert Counter(cleaned) == {"Кіт спить тут .": 2, "Пес біжить додому !": 2}
 
 
-def test_aspell_goes_on_past_words_that_break_it(monkeypatch):
-    monkeypatch.setenv("LC_ALL", "C")
-    words = frequent_words([f"2007р {'мама' * 30} naïve жене М'яч 🙂 будь-який"], UK, 10)
-    assert words == ["жене", "м'яч", "будь-який"]
-    confusions = ask_aspell(words, UK, "ultra", 10)
-    assert "м'яча" in confusions["м'яч"] and "м'яч" not in confusions["м'яч"]
-    assert 0 < len(confusions["будь-який"]) <= 10
+def test_repeats_are_found_as_by_a_set():
+    rng, seen, model = Random(0), Seen(), set()
+    for _ in range(300):
+        batch = [2**63 + rng.randrange(3000) for _ in range(rng.randrange(30))]
+        assert seen.add(batch) == [each not in model and not model.add(each) for each in batch]
 
 
-def test_spell_noise_replaces_words_and_punctuation_but_never_by_themselves():
-    noise = spell(tokens=Errors(1, 0, {"replace": 1}))
-    results = noised(noise, "М'яч ,", confusions={"м'яч": ["меч", "м'яча"]})
-    assert {each.split()[0] for each in results} == {"Меч", "М'яча"}
-    assert "," not in {each.split()[1] for each in results}
-
-
-def test_a_swap_loses_no_token_and_an_inserted_letter_brings_no_space():
-    assert set(noised(spell(tokens=Errors(0.3, 0, {"swap": 1})), "а б в")) == {"б а в", "а в б"}
-    inserted = noised(spell(characters=Errors(0.2, 0, {"insert": 1})), "слово")
-    assert all(len(each) == 6 and " " not in each for each in inserted)
-
-
-def test_token_errors_follow_the_clipped_normal_distribution():
-    noise = spell(tokens=Errors(0.15, 0.2, {"delete": 1}))
-    results = noised(noise, "а " * 40, times=4000)
-    deleted = sum((40 - len(each.split())) * count for each, count in results.items())
-    assert deleted / 40 / 4000 == pytest.approx(0.176, abs=0.01)
-
-
-def test_mined_noise_runs_gold_edits_backwards_at_the_boosted_rate():
-    gold = [("знаю що так", "знаю , що так")] * 20 + [("знаю , що так", "знаю , що так")] * 80
-    results = noised(MinedNoise(2, 2, 1, 0), "бачу , що ні", times=2000, gold=gold)
-    assert set(results) == {"бачу , що ні", "бачу що ні"}
-    assert results["бачу що ні"] / 2000 == pytest.approx(0.4, abs=0.04)
-
-
-def test_morphological_noise_keeps_the_lemma_and_the_capital():
-    results = noised(MorphologyNoise(1, 0.2), "Школа ,")
-    assert {"Школи ,", "Школою ,"} <= set(results) and "Школа ," not in results
-    assert all(each.startswith("Шк") for each in results)
-
-
-def test_shards_share_the_passes_evenly():
-    corpus = CorpusConfig(3, 0, 0, 0, 100, 1)
-    hands = [list(deal(range(100), 100, 2.0, corpus, shard)) for shard in range(3)]
-    assert Counter(item for hand in hands for item in hand) == dict.fromkeys(range(100), 2)
-    assert sorted(map(len, hands)) == [66, 67, 67]
+def test_the_quick_tokeniser_agrees_with_the_one_that_has_offsets():
+    rng = Random(0)
+    parts = [
+        "Кіт",
+        "спить",
+        ".",
+        "!",
+        " ",
+        " ",
+        " ",
+        "«",
+        "»",
+        "т",
+        "3,1",
+        "`",
+        "<b ",
+        ">",
+        "’",
+        "—",
+        "\n",
+    ]
+    texts = ["".join(rng.choices(parts, k=rng.randrange(12))) for _ in range(5000)]
+    assert LOSSLESS.spaced(texts) == Tokenizer.spaced(LOSSLESS, texts)
 
 
 def test_subwords_spell_any_text(toy_shard):
@@ -124,7 +92,9 @@ def test_binarized_files_equal_those_of_fairseq_preprocess(toy_shard, tmp_path):
         (tmp_path / f"train.{side}").write_text("\n".join(lines) + "\n", encoding="utf-8")
     options = "-s src -t tgt --trainpref train --destdir stock --joined-dictionary --srcdict"
     run("fairseq-preprocess", *options.split(), toy_shard / "dict.src.txt", cwd=tmp_path)
-    assert binarize(tmp_path, "train", [*pairs, ("так " * 99, "так")], vocabulary, 50) == (2, 1)
+    binarizer = Binarizer(vocabulary, 50)
+    batches = map(binarizer.encode, [pairs[:1], [("так " * 99, "так"), pairs[1]]])
+    assert binarizer.write(tmp_path, "train", batches) == (2, 1)
     ours = {path.name: path.read_bytes() for path in tmp_path.glob("train.src-tgt.*")}
     assert ours == {path.name: path.read_bytes() for path in tmp_path.glob("stock/train.*")}
 

@@ -91,6 +91,7 @@ def test_the_paper_recipe_runs_at_reduced_size_by_overrides_alone(cli, stanza_mo
         *("seeds=[1]", "text.sentences=200", "gold.sentences=9", "subwords.size=400", "cores=1"),
         f"text.path={tmp_path / 'uk.txt'}",
         f"tokenizer.model={stanza_model}",
+        "~noise.round_trip",
         f"evaluation.m2={tmp_path / 'valid.m2'}",
         f"output={tmp_path / 'run'}",
     )
@@ -102,17 +103,22 @@ def test_the_paper_recipe_runs_at_reduced_size_by_overrides_alone(cli, stanza_mo
 
 def test_the_paper_recipe_keeps_the_papers_settings(cli):
     recipe = load_recipe("uk_paper", ["text.path=uk.txt.xz"])
-    [spell] = recipe.noise_sources()
+    spell, round_trip = recipe.noise_sources().values()
+    assert (round_trip.rate, recipe.language.translators[0]) == (0.1, "Helsinki-NLP/opus-mt-uk-en")
     operations = {"replace": 0.65, "insert": 0.1, "delete": 0.1, "swap": 0.1, "recase": 0.05}
     assert asdict(spell.tokens) == {"mean": 0.15, "deviation": 0.2, "operations": operations}
     operations = dict.fromkeys(("replace", "insert", "delete", "swap"), 0.25)
     assert asdict(spell.characters) == {"mean": 0.02, "deviation": 0.01, "operations": operations}
     assert (spell.suggestions, spell.aspell_mode) == (10, "normal")
-    assert (recipe.tokenizer.name, recipe.text.sentences) == ("stanza", 15_000_000)
+    assert (recipe.tokenizer.name, recipe.text.sentences) == ("stanza", 35_000_000)
     assert (recipe.subwords.size, recipe.gold.held_out) == (32000, 0)
     assert not recipe.evaluation.tune_threshold
     decode = {"beam": 5, "threshold": 0, "known_words_only": False, "max_edit_words": None}
-    assert recipe.decode.stored() == decode | {"dictionary_repairs": False}
+    assert recipe.decode.stored() == decode | {
+        "dictionary_repairs": False,
+        "drop_repetitions": True,
+        "passes": 1,
+    }
     corpora = [
         (p.corpus.text, p.corpus.noised_gold, p.corpus.gold) for p in recipe.phases().values()
     ]

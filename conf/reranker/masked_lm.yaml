@@ -1,5 +1,4 @@
 _target_: fairseq_gec.assessment.rerankers.masked_lm.MaskedLm
 model: FacebookAI/xlm-roberta-base
-neighbours: 1  # pieces on either side of a change that are scored with it
-context: 24    # and that the model sees
+context: 12  # pieces on either side of a change
 batch_pieces: 2000

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from fairseq_gec.config import compose_config, validated
+from fairseq_gec.config import compose_config, overrides_under, validated
 from fairseq_gec.decoding.settings import correct_config
 from fairseq_gec.errors import InputError
 
 RULES = ("contrast", "top3", "all", "reranked")
-_DECODING = ("decode", "tokenizer", "pretrained")
 
 
 @dataclass
@@ -35,7 +34,7 @@ class AssessConfig:
 
 def split_overrides(overrides: Sequence[str]) -> tuple[AssessConfig, list[str]]:
     """Our own settings, and the checked overrides that are for the models."""
-    of_models = [each for each in overrides if each.lstrip("+~").startswith(_DECODING)]
+    of_models = overrides_under(overrides, "decode", "tokenizer", "pretrained")
     correct_config({}, of_models)
     own = [each for each in overrides if each not in of_models]
     return validated(AssessConfig, compose_config("assess", own)), of_models

@@ -26,7 +26,17 @@ def write_tiny_mt5(folder: Path, subwords: Path, sizes: dict[str, Any], prefix: 
     model = transformers.MT5ForConditionalGeneration(
         transformers.MT5Config(vocab_size=len(tokenizer), **sizes)
     )
-    # T5's own embeddings are so large that a short training could not move them.
-    torch.nn.init.normal_(model.shared.weight, std=sizes["d_model"] ** -0.5)
+    _prime(model)
     for each in (model, tokenizer):
         each.save_pretrained(folder)
+
+
+@torch.no_grad()
+def _prime(model: Any) -> None:
+    """From T5's own start, learning to copy would take all of a short training."""
+    torch.nn.init.normal_(model.shared.weight, std=model.config.d_model**-0.5)
+    for name, weight in model.named_parameters():
+        if name.endswith((".o.weight", ".wo.weight")):
+            weight *= 0.05  # so that the layers do not drown the embeddings
+        elif "relative_attention_bias" in name:
+            weight.diagonal(-1)[:2] = 6  # two heads look at the two pieces before

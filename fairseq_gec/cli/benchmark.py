@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tabulate import tabulate
 
-from fairseq_gec.config import compose_config, validated
+from fairseq_gec.config import compose_config, overrides_under, validated
 from fairseq_gec.decoding.settings import correct_config
 from fairseq_gec.errors import InputError, import_extra
 from fairseq_gec.preprocess.downloads import local_path
@@ -42,10 +42,10 @@ def _quality(args: argparse.Namespace) -> None:
 
 def _speed(args: argparse.Namespace) -> None:
     of_recipe = [
-        each.removeprefix("recipe.") for each in args.overrides if each.startswith("recipe.")
+        each.replace("recipe.", "", 1) for each in overrides_under(args.overrides, "recipe.")
     ]
-    of_decoding = [each for each in args.overrides if each.startswith("decode.")]
-    own = [each for each in args.overrides if not each.startswith(("recipe.", "decode."))]
+    of_decoding = overrides_under(args.overrides, "decode.")
+    own = [each for each in args.overrides if not overrides_under([each], "recipe.", "decode.")]
     correct_config({}, of_decoding)
     gold = read_m2(Path(local_path(args.gold))) if args.gold else None
     import_extra("ctranslate2", "bench")

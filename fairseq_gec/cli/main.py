@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 from fairseq_gec import __version__
 from fairseq_gec.errors import InputError
 
-_OVERRIDE = re.compile(r"[+~]{0,2}[A-Za-z_][\w.]*=.*|~[A-Za-z_][\w.]*", re.DOTALL)
+_OVERRIDE = re.compile(r"[+~]{0,2}[A-Za-z_][\w./@]*=.*|~[A-Za-z_][\w.]*", re.DOTALL)
 _OVERRIDES_HELP = "Further arguments of the form key=value override the configuration."
 
 

@@ -12,7 +12,7 @@ from fairseq_gec.errors import InputError
 from fairseq_gec.hub import load_pretrained
 from fairseq_gec.preprocess import ua_gec
 from fairseq_gec.preprocess.downloads import local_path
-from fairseq_gec.preprocess.gold import hold_out, read_gold, read_gold_file, tokenized_gold
+from fairseq_gec.preprocess.gold import hold_out, read_gold, read_more_gold, tokenized_gold
 from fairseq_gec.preprocess.noise import Materials
 from fairseq_gec.preprocess.noise.round_trip import RoundTripNoise
 from fairseq_gec.preprocess.pairs import GoldSentence
@@ -57,12 +57,7 @@ def read_inputs(recipe: Recipe) -> Inputs:
     if not sentences and (recipe.train or not recipe.text.path):
         raise InputError(f"Set gold.path=..., the gold data for {language.code!r}.")
     train, held_out = hold_out(sentences, gold.held_out) if sentences else ([], [])
-    for name in gold.more:
-        path = Path(name)
-        if has_suffix(path, ".conll") or has_suffix(path, ".jsonl"):
-            train += tokenized_gold(labels.as_pairs(read_exercises(path)), tokenizer)
-        else:
-            train += read_gold_file(path, gold.tokenized, tokenizer)
+    train += read_more_gold(gold, tokenizer)
     if recipe.assessment.labels:
         labelled = read_exercises(Path(recipe.assessment.labels))
         labels.check_enough(answer for each in labelled for answer in each.answers)

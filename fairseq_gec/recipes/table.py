@@ -9,18 +9,16 @@ from typing import Any
 
 from tabulate import tabulate
 
-from fairseq_gec.config import CONF, compose_config, validated
+from fairseq_gec.config import CONF, compose_config, overrides_under, validated
 from fairseq_gec.errors import InputError
 from fairseq_gec.recipes.pipeline import Pipeline
 from fairseq_gec.recipes.progress import say
-from fairseq_gec.recipes.recipe import load_recipe
+from fairseq_gec.recipes.recipe import Recipe, load_recipe
 from fairseq_gec.recipes.report import ENSEMBLE, MEAN, gold_file, hypotheses_file
 from fairseq_gec.scoring.published import results_on
 from fairseq_gec.scoring.scorer import Score, Scorer
 from fairseq_gec.scoring.significance import p_value
 from fairseq_gec.text.files import write_lines
-
-_OWN_KEY = re.compile(r"[+~]*(output|only|inputs)\b")
 
 
 @dataclass
@@ -48,24 +46,29 @@ class TableConfig:
 class Table:
     def __init__(self, name: str, overrides: Sequence[str]) -> None:
         """The overrides that are not the table's own go to every row. A row's own win."""
-        own = [override for override in overrides if _OWN_KEY.match(override)]
-        own = [f"++{each}" if each.startswith("only=") else each for each in own]
-        self._config = config = validated(TableConfig, compose_config(name, own, CONF / "table"))
-        shared = [*config.overrides, *(each for each in overrides if not _OWN_KEY.match(each))]
+        own = overrides_under(overrides, "output=", "only=", "inputs.")
+        values = [f"++{each}" if each.startswith("only=") else each for each in own]
+        self._config = config = validated(TableConfig, compose_config(name, values, CONF / "table"))
+        shared = [*config.overrides, *(each for each in overrides if each not in own)]
         if not set(config.only) <= set(range(1, len(config.rows) + 1)):
             raise InputError(f"only must list numbers of rows, from 1 to {len(config.rows)}.")
         self.output, self._name = Path(config.output), name
         self._pipelines = {
-            label: Pipeline(
-                load_recipe(
-                    row.recipe or config.recipe, [*shared, *row.overrides, f"output={self.output}"]
-                ),
-                self.output / name / f"row{number}",
-            )
+            label: Pipeline(self._recipe(row, shared), self.output / name / f"row{number}")
             for number, (label, row) in enumerate(config.rows.items(), 1)
             if number in (config.only or [number])
         }
         self.is_dry_run = any(each.is_dry_run for each in self._pipelines.values())
+
+    def _recipe(self, row: Row, shared: list[str]) -> Recipe:
+        name, own = row.recipe or self._config.recipe, [*row.overrides, f"output={self.output}"]
+        # What is set for a source of noise concerns the rows that have that source.
+        of_noise = overrides_under(shared, "noise.")
+        recipe = load_recipe(name, [*(each for each in shared if each not in of_noise), *own])
+        lacking = [each for each in of_noise if re.split(r"[.=]", each)[1] not in recipe.noise]
+        if lacking == of_noise:
+            return recipe
+        return load_recipe(name, [*(each for each in shared if each not in lacking), *own])
 
     def commands(self) -> list[str]:
         return list(dict.fromkeys(c for each in self._pipelines.values() for c in each.commands()))

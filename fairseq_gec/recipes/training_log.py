@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 from contextlib import ExitStack
 from pathlib import Path
@@ -15,6 +16,7 @@ from fairseq_gec.text.files import read_lines
 
 LOG_FILE = "train.log"
 _LOSS_POINTS = 60
+_EXCEPTION = re.compile(r"\b\w*(Error|Exception): .*")
 
 
 def _statistics(line: str) -> dict[str, Any]:
@@ -31,7 +33,7 @@ class TrainingLog(ExitStack):
     def __init__(self, folder: Path, updates: int | None = None, later_updates: int = 0) -> None:
         """`later_updates` count towards the time left."""
         super().__init__()
-        self.path, self.last_line = folder / LOG_FILE, ""
+        self.path, self.cause = folder / LOG_FILE, ""
         self._file = self.enter_context(self.path.open("a", buffering=1, encoding="utf-8"))
         self._updates, self._later_updates = updates, later_updates
         self._shown: dict[str, Any] = {}
@@ -39,7 +41,9 @@ class TrainingLog(ExitStack):
 
     def write(self, line: str) -> None:
         self._file.write(line)
-        self.last_line, stats = line.strip(), _statistics(line)
+        if not self.cause and (error := _EXCEPTION.search(line)):
+            self.cause = error[0].strip()
+        stats = _statistics(line)
         if "valid_f05" in stats:
             self._shown["F0.5"] = stats["valid_f05"]
         if "num_updates" not in stats:
@@ -85,7 +89,9 @@ def run_logged(name: str, command: list[str], recipe: Recipe, log: TrainingLog) 
             process.terminate()  # torchrun passes this on to its workers
             raise
     if process.returncode:
-        raise InputError(f"{name} failed ({log.last_line}); see {log.path}.")
+        raise InputError(
+            f"{name} failed ({log.cause or f'status {process.returncode}'}); see {log.path}."
+        )
 
 
 def training_charts(folders: dict[str, list[Path]]) -> list[LineChart]:

@@ -1,78 +1,77 @@
-"""A masked language model's pseudo-log-likelihood (Salazar et al. 2020), against the source's."""
+"""How much likelier a masked language model finds a hypothesis's new words than the old ones."""
 
 from dataclasses import dataclass
 from functools import cached_property
-from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 
 from fairseq_gec.assessment.rerankers import Candidate, Reranker
 from fairseq_gec.decoding.batches import by_length, pad
-from fairseq_gec.decoding.hardware import choose_device
+from fairseq_gec.decoding.hardware import choose_device, choose_dtype
+from fairseq_gec.decoding.linears import with_precision
 from fairseq_gec.hub import load_pretrained
 from fairseq_gec.text.alignment import differences
 
-_Masked = tuple[tuple[int, ...], int]  # a sentence's pieces, and the position to hide
+
+class _Span(NamedTuple):
+    pieces: tuple[int, ...]
+    start: int  # of those to hide
+    end: int
 
 
 @dataclass
 class MaskedLm(Reranker):
-    """Only the pieces that differ and their neighbours are scored; the rest would cancel out."""
+    """A change's pieces are hidden together, and count by their mean log-probability."""
 
     model: str
-    neighbours: int
     context: int
     batch_pieces: int
 
     @cached_property
     def _loaded(self) -> tuple[Any, Any]:
-        model = load_pretrained("AutoModelForMaskedLM", self.model).to(choose_device("auto"))
-        return model.eval(), load_pretrained("AutoTokenizer", self.model)
+        device = choose_device("auto")
+        model = load_pretrained("AutoModelForMaskedLM", self.model).to(device).eval()
+        dtype = choose_dtype("auto", device, model.num_parameters(exclude_embeddings=True))
+        return with_precision(model, dtype), load_pretrained("AutoTokenizer", self.model)
 
     def scores(self, candidates: list[Candidate]) -> list[float]:
+        changes = list(map(self._changes, candidates))
+        scores = self._score(sorted({span for each in changes for pair in each for span in pair}))
+        return [sum(scores[new] - scores[old] for old, new in each) for each in changes]
+
+    def _changes(self, candidate: Candidate) -> list[tuple[_Span, _Span]]:
         _, tokenizer = self._loaded
-        changes = []
-        for candidate in candidates:
-            old, new = tokenizer(list(candidate[:2]), add_special_tokens=False).input_ids
-            changes.append(
-                [
-                    (self._around(old, a, b), self._around(new, c, d))
-                    for a, b, c, d in differences(old, new)
-                ]
-            )
-        masked = {m for of_one in changes for change in of_one for side in change for m in side}
-        log_probs = self._log_probs(sorted(masked))
+        old, new = tokenizer([candidate.source, candidate.hypothesis]).input_ids
+        # Where one side is empty, both take in the piece that follows.
+        return [
+            (self._span(old, a, b + more), self._span(new, c, d + more))
+            for a, b, c, d in differences(old, new)
+            for more in [a == b or c == d]
+        ]
 
-        def mean(side: list[_Masked]) -> float:
-            return fmean([log_probs[each] for each in side] or [0.0])
-
-        return [sum(mean(new) - mean(old) for old, new in of_one) for of_one in changes]
-
-    def _around(self, pieces: list[int], start: int, end: int) -> list[_Masked]:
-        positions = range(max(0, start - self.neighbours), min(len(pieces), end + self.neighbours))
-        windows = ((max(0, i - self.context), i) for i in positions)
-        return [(tuple(pieces[first : i + self.context]), i - first) for first, i in windows]
+    def _span(self, pieces: list[int], start: int, end: int) -> _Span:
+        """With its context, between the sentence's own opening and closing pieces."""
+        first = max(1, start - self.context)
+        window = (pieces[0], *pieces[first : min(end + self.context, len(pieces) - 1)], pieces[-1])
+        return _Span(window, start - first + 1, end - first + 1)
 
     @torch.inference_mode()
-    def _log_probs(self, masked: list[_Masked]) -> dict[_Masked, float]:
+    def _score(self, spans: list[_Span]) -> dict[_Span, float]:
         model, tokenizer = self._loaded
-        opening, end = tokenizer("").input_ids
-        found: dict[_Masked, float] = {}
-        for batch in by_length([pieces for pieces, _ in masked], self.batch_pieces):
-            rows = [masked[i] for i in batch]
-            ids = pad(
-                [[opening, *pieces, end] for pieces, _ in rows],
-                model.device,
-                tokenizer.pad_token_id,
-            )
-            at = torch.arange(len(rows)), torch.tensor([1 + position for _, position in rows])
-            hidden, ids[at] = ids[at].clone(), tokenizer.mask_token_id
-            # The vocabulary's matrix is the largest by far, and only the masked places need it.
-            with model.get_output_embeddings().register_forward_pre_hook(
-                lambda _, x, at=at: x[0][at]
-            ):
-                logits = model(ids, ids.ne(tokenizer.pad_token_id)).logits
-            scores = logits.log_softmax(-1).gather(1, hidden[:, None])[:, 0]
-            found.update(zip(rows, scores.tolist(), strict=True))
+        found: dict[_Span, float] = {}
+        for batch in by_length([span.pieces for span in spans], self.batch_pieces):
+            rows = [spans[i] for i in batch]
+            ids = pad([row.pieces for row in rows], model.device, tokenizer.pad_token_id)
+            is_hidden = torch.zeros_like(ids, dtype=torch.bool)
+            for i, row in enumerate(rows):
+                is_hidden[i, row.start : row.end] = True
+            # The vocabulary's matrix is the largest by far, and only the hidden places need it.
+            output = model.get_output_embeddings()
+            with output.register_forward_pre_hook(lambda _, x, at=is_hidden: x[0][at]):
+                masked = ids.masked_fill(is_hidden, tokenizer.mask_token_id)
+                logits = model(masked, ids.ne(tokenizer.pad_token_id)).logits
+            log_probs = logits.log_softmax(-1).gather(1, ids[is_hidden][:, None])[:, 0]
+            parts = log_probs.split(is_hidden.sum(1).tolist())
+            found.update((row, float(part.mean())) for row, part in zip(rows, parts, strict=True))
         return found
