@@ -163,7 +163,8 @@ def test_a_third_language_needs_only_its_yaml(cli, tmp_path):
     )
     sentences = ["{}, dass {} {} {}.".format(*each) for each in itertools.product(*parts)]
     files = {
-        "de.yaml": "code: de\nalphabet: abcdefghijklmnopqrstuvwxyzäöüß\naspell: de\nnoise_rates: {mined: 1}",
+        "de.yaml": "code: de\nalphabet: abcdefghijklmnopqrstuvwxyzäöüß\naspell: de\n"
+        "noise_rates: {mined: 1}",
         "text.txt": "\n".join(sentences[::2]),
         "gold.tsv": "\n".join(f"{each.replace(',', '')}\t{each}" for each in sentences[1::2]),
     }

@@ -95,7 +95,8 @@ def test_a_misspelling_carries_over_to_other_words():
         "кіт\tкит\t2\nкіт\tна кіт\t1",
         "\ufeffRight\tWrong\tCount\r\n\r\nкіт \tкит\t2\t\r\n\t\t\r\nкіт\tна кіт\t1\r\n",
         "# fairseq-gec confusion sets, version 1\nкіт\tкит\n"
-        "# fairseq-gec confusion sets, version 2\nright\twrong\tcount\nкіт\tна кіт\t1\nкіт\tкит\t1\n",
+        "# fairseq-gec confusion sets, version 2\nright\twrong\tcount\n"
+        "кіт\tна кіт\t1\nкіт\tкит\t1\n",
     ],
 )
 def test_confusion_sets_of_either_version_as_saved_or_joined(tmp_path, content):

@@ -19,8 +19,8 @@ def check_enough(answers: Iterable[Answer]) -> None:
     counts = Counter(answer.label for answer in answers)
     if min(counts["error"], counts["alternative"]) < _FEWEST:
         raise InputError(
-            f"Fitting needs {_FEWEST} answers labelled error and {_FEWEST} labelled alternative that "
-            f"only a model can decide; there are {counts['error']} and {counts['alternative']}."
+            f"Fitting needs {_FEWEST} answers labelled error and {_FEWEST} labelled alternative "
+            f"that only a model can decide, not {counts['error']} and {counts['alternative']}."
         )
 
 

@@ -1,7 +1,9 @@
-"""The decoders that are timed. Each turns sources, as pieces, into the pieces of their best output."""
+"""The decoders that are timed."""
 
 from argparse import Namespace
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -13,69 +15,84 @@ from fairseq_gec.decoding.hypothesis import Hypothesis
 from fairseq_gec.decoding.search import Search
 from fairseq_gec.decoding.settings import correct_config
 from fairseq_gec.errors import import_extra
+from fairseq_gec.text.vocabulary import UNK
 
 Sources = Sequence[list[int]]
-Decode = Callable[[Sources], list[Hypothesis]]
+Decode = Callable[[Sources], Any]  # to the best hypothesis of each, where it has one
 
 
-def our_search(ensemble: Ensemble, overrides: Sequence[str]) -> Search:
-    return Search(ensemble, correct_config({}, [*overrides, "decode.beam=1"]).decode)
+@dataclass
+class Engine:
+    ways: list[Decode]  # such as batch sizes; the quickest counts
+    search: Search | None = None  # ours, which counts its passes
+    twin: Decode | None = None  # gives the same output sooner
 
 
-def fairseq_beam(ensemble: Ensemble, overrides: Sequence[str], beam: int) -> Decode:
-    """Its own search on its own layers, in batches sorted by length."""
-    settings = [*overrides, f"decode.beam={beam}", "decode.precision=fp32"]
-    search = Search(ensemble, correct_config({}, settings).decode)
-    return lambda sources: [hypotheses[0] for hypotheses in search.beam(sources, beam)]
+def _search(ensemble: Ensemble, *overrides: str) -> Search:
+    return Search(ensemble, correct_config({}, overrides).decode)
 
 
-def one_pass(search: Search) -> Callable[[Sources], object]:
+def drafting(ensemble: Ensemble, overrides: Sequence[str]) -> Engine:
+    search = _search(ensemble, *overrides, "decode.beam=1")
+    return Engine([search.best], search)
+
+
+def deviations(search: Search, count: int) -> Engine:
+    return Engine([lambda sources: [each[0] for each in search.nbest(sources, count)]], search)
+
+
+def one_pass(search: Search) -> Engine:
     """The limit of drafting: each source is encoded, and its copy is checked once."""
-    return lambda sources: search.likelihoods(sources, [[source] for source in sources])
+    return Engine([lambda sources: search.likelihoods(sources, [[each] for each in sources])])
 
 
-class CTranslate2:
+def fairseq(ensemble: Ensemble, twin: Ensemble, overrides: Sequence[str], beam: int) -> Engine:
+    """Its own search on its own layers, in fp32, in batches sorted by length."""
+
+    def decode(models: Ensemble) -> Decode:
+        search = _search(models, *overrides, f"decode.beam={beam}", "decode.precision=fp32")
+        return lambda sources: [hypotheses[0] for hypotheses in search.beam(sources, beam)]
+
+    return Engine([decode(ensemble)], twin=decode(twin))
+
+
+def ctranslate2(ensemble: Ensemble, device: str, batch_sizes: Sequence[int]) -> Engine:
     """Greedy search in int8."""
+    library, lexicon = import_extra("ctranslate2", "bench"), ensemble.lexicon
+    with TemporaryDirectory() as folder:
+        _specification(library.converters.fairseq, ensemble).save(folder)
+        translator = library.Translator(
+            folder,
+            choose_device(device).type,
+            compute_type="int8",
+            intra_threads=torch.get_num_threads(),
+        )
 
-    def __init__(self, ensemble: Ensemble, device: str) -> None:
-        ctranslate2 = import_extra("ctranslate2", "bench")
-        self._lexicon = ensemble.lexicon
-        with TemporaryDirectory() as folder:
-            self._specification(ctranslate2.converters.fairseq, ensemble).save(folder)
-            self._translator = ctranslate2.Translator(
-                folder,
-                choose_device(device).type,
-                compute_type="int8",
-                intra_threads=torch.get_num_threads(),
-            )
-        self.batch_size = 1
-
-    @torch.no_grad()
-    def _specification(self, converter: Any, ensemble: Ensemble) -> Any:
-        """Its converter reads only checkpoints of stock names, so its parts are called here."""
-        model = ensemble.models[0].cpu().requires_grad_(False)
-        spec = converter._get_model_spec(Namespace(**vars(model.args) | {"arch": "transformer"}))
-        converter.set_transformer_encoder(spec.encoder, model.encoder)
-        converter.set_transformer_decoder(spec.decoder, model.decoder)
-        spec.register_source_vocabulary(list(self._lexicon.source.symbols))
-        spec.register_target_vocabulary(list(self._lexicon.target.symbols))
-        spec.config.decoder_start_token, spec.config.add_source_eos = spec.config.eos_token, True
-        spec.validate()
-        spec.optimize("int8")
-        return spec
-
-    def __call__(self, sources: Sources) -> list[Hypothesis]:
-        symbols, ids = self._lexicon.source.symbols, self._lexicon.target.ids
-        results = self._translator.translate_batch(
-            [[symbols[i] for i in source] for source in sources],
-            max_batch_size=self.batch_size,
+    def decode(batch_size: int, sources: Sources) -> list[Hypothesis]:
+        results = translator.translate_batch(
+            [[lexicon.source.symbols[i] for i in source] for source in sources],
+            max_batch_size=batch_size,
             beam_size=1,
             max_decoding_length=2 * max(map(len, sources)) + 20,
         )
-        targets = ([ids[piece] for piece in each.hypotheses[0] if piece in ids] for each in results)
+        targets = ([lexicon.target.ids.get(p, UNK) for p in each.hypotheses[0]] for each in results)
         return [
-            Hypothesis.from_text(
-                self._lexicon.as_target(source), target, [0.0] * (len(target) + 1), 0.0
-            )
+            Hypothesis.from_text(lexicon.as_target(source), target, [0.0] * (len(target) + 1), 0.0)
             for source, target in zip(sources, targets, strict=True)
         ]
+
+    return Engine([partial(decode, size) for size in batch_sizes])
+
+
+def _specification(converter: Any, ensemble: Ensemble) -> Any:
+    """Its converter reads only checkpoints of stock names, so its parts are called here."""
+    model = ensemble.models[0].cpu().requires_grad_(False)
+    spec = converter._get_model_spec(Namespace(**vars(model.args) | {"arch": "transformer"}))
+    converter.set_transformer_encoder(spec.encoder, model.encoder)
+    converter.set_transformer_decoder(spec.decoder, model.decoder)
+    spec.register_source_vocabulary(list(ensemble.lexicon.source.symbols))
+    spec.register_target_vocabulary(list(ensemble.lexicon.target.symbols))
+    spec.config.decoder_start_token, spec.config.add_source_eos = spec.config.eos_token, True
+    spec.validate()
+    spec.optimize("int8")
+    return spec

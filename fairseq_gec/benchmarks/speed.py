@@ -1,19 +1,19 @@
 """Our decoder beside fairseq's and CTranslate2's: the same weights, sentences and threads."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import chain
 from typing import Any, NamedTuple
 
 import torch
 
-from fairseq_gec.benchmarks.engines import CTranslate2, fairseq_beam, one_pass, our_search
+from fairseq_gec.benchmarks import engines
+from fairseq_gec.benchmarks.engines import Engine
 from fairseq_gec.benchmarks.speed_models import Models
 from fairseq_gec.decoding.corrector import Corrector
-from fairseq_gec.decoding.ensemble import Ensemble
 from fairseq_gec.decoding.fairseq_voter import FairseqVoter
-from fairseq_gec.decoding.search import Search
 from fairseq_gec.decoding.settings import correct_config
 from fairseq_gec.errors import InputError
 from fairseq_gec.scoring.scorer import Scorer
@@ -22,6 +22,7 @@ from fairseq_gec.text.m2 import AnnotatedSentence
 from fairseq_gec.text.tokens import detokenize
 
 _NBEST = 7
+_LIMIT = "one-parallel-pass"
 
 
 @dataclass
@@ -58,14 +59,20 @@ _CASES = {
     "single-throughput": _Case("single", "ctranslate2-greedy", "sentences"),
     "bundled-throughput": _Case("bundled", "ctranslate2-greedy", "sentences"),
     "greedy-throughput": _Case("single", "fairseq-greedy", "fairseq_sentences"),
-    "limit-latency": _Case("single", "one-parallel-pass", "fairseq_sentences", True),
-    "limit-throughput": _Case("single", "one-parallel-pass", "sentences"),
+    "limit-latency": _Case("single", _LIMIT, "fairseq_sentences", True),
+    "limit-throughput": _Case("single", _LIMIT, "sentences"),
 }
 
 
 def _spread(items: Sequence[Any], count: int) -> list[Any]:
     count = min(count, len(items))
     return [items[(2 * i + 1) * len(items) // (2 * count)] for i in range(count)]
+
+
+class _Timing(NamedTuple):
+    seconds: float
+    outputs: Any
+    passes: float  # for each sentence
 
 
 class Speed:
@@ -80,134 +87,104 @@ class Speed:
         self._scorer = Scorer(_spread(gold, config.sentences))
         self._sentences = [sentence.words for sentence in self._scorer.gold]
         # Every engine's output passes the same guards, as the output of `correct` does.
-        self._decode = correct_config({}, overrides).decode
-        self._voter = FairseqVoter(models.twin.member(0), self._decode)
+        self._voter = FairseqVoter(models.twin.member(0), correct_config({}, overrides).decode)
         self._chunks = [list(self._voter.chunker.split(words)) for words in self._sentences]
-        self._search, self._quality = cache(self._build_search), cache(self._measure_quality)
-        self._timed: dict[tuple[str, int, bool], tuple[float, Any]] = {}
+        self._engine, self._time, self._f05 = (
+            cache(self._build),
+            cache(self._run),
+            cache(self._score),
+        )
 
     def rows(self) -> Iterator[dict[str, Any]]:
         for name in self._config.cases:
             case = _CASES[name]
             count = min(getattr(self._config, case.sample), len(self._sentences))
-            seconds, peer_seconds = (
-                self._time(each, count, case.is_one_by_one)[0] for each in case[:2]
-            )
-            f05, passes = self._quality(case.ours)
+            ours, peer = (self._time(each, count, case.is_one_by_one) for each in case[:2])
+            search = self._engine(case.ours).search
+            assert search
             yield {
                 "case": name,
                 "peer": case.peer,
-                "ratio": peer_seconds / seconds,
-                "sentences_per_second": count / seconds,
-                "peer_sentences_per_second": count / peer_seconds,
-                "f05": f05,
-                "peer_f05": self._quality(case.peer)[0],
-                "parameters": self._parameters(case.ours),
-                "passes_per_sentence": passes,
+                "ratio": peer.seconds / ours.seconds,
+                "sentences_per_second": count / ours.seconds,
+                "peer_sentences_per_second": count / peer.seconds,
+                "f05": self._f05(case.ours),
+                "peer_f05": self._f05(case.ours if case.peer == _LIMIT else case.peer),
+                "parameters": search.parameters,
+                "passes_per_sentence": ours.passes,
                 "sentences": count,
                 "scored_sentences": len(self._sentences),
-                "precision": str(self._search(case.ours).dtype).removeprefix("torch."),
+                "precision": str(search.dtype).removeprefix("torch."),
                 "threads": torch.get_num_threads(),
             }
-
-    def _time(self, engine: str, count: int, is_one_by_one: bool) -> tuple[float, Any]:
-        """The seconds, and the output of the last call. CTranslate2 gets its best batch size."""
-        key = engine, count, is_one_by_one
-        if key not in self._timed:
-            numbers = _spread(range(len(self._sentences)), count)
-            calls = [
-                self._inputs(engine, each)
-                for each in ([[n] for n in numbers] if is_one_by_one else [numbers])
-            ]
-            sizes = (
-                self._config.batch_sizes
-                if engine == "ctranslate2-greedy" and not is_one_by_one
-                else [1]
-            )
-            decode, runs = self._engine(engine, self._models.ensemble), []
-            decode([min((each for call in calls for each in call), key=len)])  # to warm up
-            for size in sizes:
-                if isinstance(decode, CTranslate2):
-                    decode.batch_size = size
-                search = self._search(engine) if engine in _OURS else None
-                passes, started = search.passes if search else 0, time.perf_counter()
-                outputs = [decode(call) for call in calls if call]
-                seconds = time.perf_counter() - started
-                runs.append(
-                    (seconds, (outputs[-1], (search.passes - passes) / count if search else None))
-                )
-            self._timed[key] = min(runs, key=lambda run: run[0])
-        return self._timed[key]
-
-    def _inputs(self, engine: str, numbers: list[int]) -> list[Any]:
-        if engine == "bundled":
-            return [detokenize(" ".join(self._sentences[n])) for n in numbers]
-        return [chunk.pieces for n in numbers for chunk in self._chunks[n]]
-
-    def _engine(self, name: str, ensemble: Ensemble) -> Callable[[Any], Any]:
-        if name == "bundled":
-            return self._bundled.correct
-        if name == "ctranslate2-greedy":
-            return self._ctranslate2
-        if name == "one-parallel-pass":
-            return one_pass(self._search("single"))
-        if name == "nbest":
-            search = self._search(name)
-            return lambda sources: [each[0] for each in search.nbest(sources, _NBEST)]
-        if name in _OURS:
-            return self._search(name).best
-        beam = {"fairseq-greedy": 1, "fairseq-beam5": 5, "fairseq-beam7": _NBEST}[name]
-        return fairseq_beam(ensemble if beam > 1 else ensemble.member(0), self._overrides, beam)
-
-    def _build_search(self, name: str) -> Search:
-        if name == "bundled":
-            voter: Any = self._bundled.committee.voters[0]
-            return voter.search
-        if name == "nbest":
-            return self._search("ensemble")
-        ensemble = self._models.ensemble
-        return our_search(ensemble.member(0) if name == "single" else ensemble, self._overrides)
 
     @cached_property
     def _bundled(self) -> Corrector:
         return Corrector.load("uk", self._overrides)
 
-    @cached_property
-    def _ctranslate2(self) -> CTranslate2:
-        return CTranslate2(self._models.ensemble, self._decode.device)
+    def _build(self, name: str) -> Engine:
+        ensemble, twin, overrides = self._models.ensemble, self._models.twin, self._overrides
+        match name:
+            case "ensemble" | "single":
+                return engines.drafting(
+                    ensemble.member(0) if name == "single" else ensemble, overrides
+                )
+            case "bundled":
+                voter: Any = self._bundled.committee.voters[0]
+                return Engine([self._bundled.correct], voter.search)
+            case "ctranslate2-greedy":
+                return engines.ctranslate2(
+                    ensemble, self._voter.config.device, self._config.batch_sizes
+                )
+            case "fairseq-greedy":
+                return engines.fairseq(ensemble.member(0), twin.member(0), overrides, 1)
+            case "fairseq-beam5" | "fairseq-beam7":
+                return engines.fairseq(ensemble, twin, overrides, int(name[-1]))
+        search = self._engine("single" if name == _LIMIT else "ensemble").search
+        assert search
+        return engines.one_pass(search) if name == _LIMIT else engines.deviations(search, _NBEST)
 
-    def _parameters(self, name: str) -> int:
-        """Of one model."""
-        if name == "bundled":
-            return self._bundled.committee.voters[0].parameters
-        return sum(weight.numel() for weight in self._models.ensemble.models[0].parameters())
-
-    def _measure_quality(self, engine: str) -> tuple[float | None, float | None]:
-        """F0.5 and passes on the whole sample. fairseq, being slow, decodes it with the twins."""
-        everything = list(range(len(self._sentences)))
-        if engine == "one-parallel-pass":
-            return None, 1.0
-        if engine.startswith("fairseq"):
-            outputs, passes = (
-                self._engine(engine, self._models.twin)(self._inputs(engine, everything)),
-                None,
-            )
-        else:
-            outputs, passes = self._time(engine, len(everything), False)[1]
+    def _inputs(self, engine: str, numbers: Iterable[int]) -> list[Any]:
         if engine == "bundled":
+            return [detokenize(" ".join(self._sentences[n])) for n in numbers]
+        return [chunk.pieces for n in numbers for chunk in self._chunks[n]]
+
+    def _run(self, name: str, count: int, is_one_by_one: bool) -> _Timing:
+        engine, numbers = self._engine(name), _spread(range(len(self._sentences)), count)
+        groups = [[number] for number in numbers] if is_one_by_one else [numbers]
+        calls = [inputs for group in groups if (inputs := self._inputs(name, group))]
+        if not calls:
+            raise InputError("The sentences are not in the models' language.")
+        engine.ways[0]([min(chain(*calls), key=len)])  # to warm up
+        timings = []
+        for decode in engine.ways[:1] if is_one_by_one else engine.ways:
+            passes, started = getattr(engine.search, "passes", 0), time.perf_counter()
+            outputs = [output for inputs in calls for output in decode(inputs)]
+            seconds, passes = (
+                time.perf_counter() - started,
+                getattr(engine.search, "passes", 0) - passes,
+            )
+            timings.append(_Timing(seconds, outputs, passes / count))
+        return min(timings, key=lambda timing: timing.seconds)
+
+    def _score(self, name: str) -> float:
+        """On the whole sample, since the few sentences of a slow case would say little."""
+        if name == "bundled":
             edits = self._bundled.committee.best(self._sentences)
         else:
-            found, guarded = iter(outputs), self._voter.chunker.guarded
+            twin, count, voter = self._engine(name).twin, len(self._sentences), self._voter
+            found = iter(
+                twin(self._inputs(name, range(count)))
+                if twin
+                else self._time(name, count, False).outputs
+            )
             edits = [
                 [
                     e
                     for chunk in chunks
-                    for e in guarded(chunk, self._voter.edits(chunk, next(found)))
+                    for e in voter.chunker.guarded(chunk, voter.edits(chunk, next(found)))
                 ]
                 for chunks in self._chunks
             ]
-        corrected = [" ".join(words) for words in map(apply_to_words, self._sentences, edits)]
-        return self._scorer.score(corrected).f05, passes
-
-
-_OURS = {case.ours for case in _CASES.values()}
+        corrected = map(apply_to_words, self._sentences, edits)
+        return self._scorer.score(list(map(" ".join, corrected))).f05

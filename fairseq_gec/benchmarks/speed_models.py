@@ -1,4 +1,4 @@
-"""The models and the sentences of the speed benchmark. The models are trained once, into a cache."""
+"""The speed benchmark's sentences and models, which are trained once, into a cache."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

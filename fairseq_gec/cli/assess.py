@@ -57,7 +57,8 @@ class _Job:
                         exercises.append(exercise)
                 if exercises and must_warn:
                     say(
-                        "No rule is fitted for this model: p_error is not calibrated, and every alternative needs review."
+                        "No rule is fitted for this model: p_error is not calibrated, "
+                        "and every alternative needs review."
                     )
                     must_warn = False
                 for assessment in assessor.assess(exercises):
@@ -74,7 +75,8 @@ class _Job:
             write_lines(report, self._report(rule))
         elif (accuracy := measures.balanced_accuracy(answers)) is not None:
             say(
-                f"Balanced accuracy {accuracy:.1f} on {len(answers)} labelled answers; --report FILE tells more."
+                f"Balanced accuracy {accuracy:.1f} on {len(answers)} labelled answers; "
+                "--report FILE tells more."
             )
 
     def _report(self, rule: str) -> Iterator[str]:

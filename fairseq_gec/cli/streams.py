@@ -35,7 +35,7 @@ class Streams:
         self.output.flush()
 
     def batches(self, items: Iterable[Item]) -> Iterator[list[Item]]:
-        """Items that are read from the lines. A batch ends where more would have to be waited for."""
+        """Of items that are read from the lines. A batch ends rather than wait for more."""
         batch: list[Item] = []
         start = self.characters
         for item in items:

@@ -36,6 +36,7 @@ class Search:
         self._steps_per_pass = _PASS_WORK[self._device.type] // work
         self.dtype = choose_dtype(config.precision, self._device, work)
         self._drafting_models = [with_precision(model, self.dtype) for model in self._models]
+        self.parameters = sum(weight.numel() for weight in self._models[0].parameters())  # of one
         self.passes = 0  # of the decoder, summed over all sentences so far
 
     def best(self, sources: Sources) -> list[Hypothesis]:

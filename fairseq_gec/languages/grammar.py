@@ -54,7 +54,7 @@ def value_of(reading: Reading, category: str) -> str:
 
 
 def is_aspect_pair(old: Reading, new: Reading) -> bool:
-    """The dictionaries give the two verbs different lemmas, which differ by a prefix or a suffix."""
+    """The dictionaries give the two verbs lemmas that differ by a prefix or a suffix."""
     if not {old.part_of_speech, new.part_of_speech} <= VERBS or "aspect" not in changes(old, new):
         return False
     short, long = sorted((old.lemma.removesuffix("ся"), new.lemma.removesuffix("ся")), key=len)
