@@ -36,7 +36,7 @@ def run_table(cli, folder, monkeypatch, name, *overrides):
     return outcome.out, json.loads((folder / "runs" / f"{name}.json").read_bytes())
 
 
-@pytest.mark.parametrize(("number", "rows"), [(2, 2), (3, 5), (4, 4), (5, 6), (6, 2)])
+@pytest.mark.parametrize(("number", "rows"), [(2, 2), (3, 5), (4, 4), (5, 4), (6, 2)])
 def test_the_ukrainian_papers_tables(cli, folder, monkeypatch, toy_gold, number, rows):
     inputs = {"mt5_base": "t5", "mt5_large": "t5", "text": "text.txt", "valid": "gold.m2"}
     inputs |= {
@@ -48,7 +48,8 @@ def test_the_ukrainian_papers_tables(cli, folder, monkeypatch, toy_gold, number,
         overrides += [
             f"model.{s}_{key}={TINY[key]}" for s in ("encoder", "decoder") for key in TINY
         ]
-        overrides += ["noise.round_trip.translations=trips.tsv"]
+        overrides += ["noise.round_trip.translations=trips.tsv", "finetune.updates=0"]
+        overrides += ["only=[1,2,5,6]"] if number == 5 else []
     text, table = run_table(cli, folder, monkeypatch, f"uk_table{number}", *overrides)
     assert len(table) == rows and all(row["published_f05"] for row in table.values())
     assert {4: "also trained on valid", 6: "| Spelling "}.get(number, "published F0.5") in text

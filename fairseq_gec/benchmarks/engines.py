@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from collections.abc import Callable, Sequence
+from copy import deepcopy
 from dataclasses import dataclass
 from functools import partial
 from tempfile import TemporaryDirectory
@@ -18,7 +19,7 @@ from fairseq_gec.errors import import_extra
 from fairseq_gec.text.vocabulary import UNK
 
 Sources = Sequence[list[int]]
-Decode = Callable[[Sources], Any]  # to the best hypothesis of each, where it has one
+Decode = Callable[[Any], Any]  # from sources to the best hypothesis of each
 
 
 @dataclass
@@ -86,8 +87,10 @@ def ctranslate2(ensemble: Ensemble, device: str, batch_sizes: Sequence[int]) -> 
 
 def _specification(converter: Any, ensemble: Ensemble) -> Any:
     """Its converter reads only checkpoints of stock names, so its parts are called here."""
-    model = ensemble.models[0].cpu().requires_grad_(False)
-    spec = converter._get_model_spec(Namespace(**vars(model.args) | {"arch": "transformer"}))
+    model = deepcopy(ensemble.models[0]).cpu().requires_grad_(False)  # it quantises in place
+    spec = converter._get_model_spec(
+        Namespace(**ensemble.architectures[0] | {"arch": "transformer"})
+    )
     converter.set_transformer_encoder(spec.encoder, model.encoder)
     converter.set_transformer_decoder(spec.decoder, model.decoder)
     spec.register_source_vocabulary(list(ensemble.lexicon.source.symbols))

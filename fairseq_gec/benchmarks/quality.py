@@ -74,7 +74,7 @@ class Quality:
     def _write(self, systems: list[System], runs: list[Run], folder: Path) -> tuple[str, Records]:
         scores = self.scorer.compare(systems)
         folder.mkdir(parents=True, exist_ok=True)
-        rows = []
+        rows: Records = []
         for number, (score, run) in enumerate(zip(scores, runs, strict=True), 1):
             costs = asdict(run)
             hypotheses = costs.pop("hypotheses")
@@ -110,7 +110,7 @@ class Quality:
             write_lines(folder / name, ["\n\n".join(parts)])
         return f"{_markdown(main)}\n\n{notes}", records
 
-    def _tables(self, rows: list[dict[str, Any]]) -> tuple[Table, Table]:
+    def _tables(self, rows: Records) -> tuple[Table, Table]:
         cells = [list(_cells(row)) for row in rows]
         for result in self.results:
             measures = (

@@ -47,7 +47,9 @@ def _cell(value: Any) -> str:
 def _html(assessments: Iterable[Assessment]) -> Iterator[str]:
     from jinja2 import Environment, PackageLoader
 
-    queue, decided, counts = [], [], Counter[str]()
+    queue: list[dict[str, Any]] = []
+    decided: list[dict[str, Any]] = []
+    counts: Counter[str] = Counter()
     for number, assessment in enumerate(assessments, 1):
         exercise, parts, position = assessment.exercise, [], 0
         for assessed in sorted(assessment.answers, key=lambda a: (a.answer.start, a.answer.end)):

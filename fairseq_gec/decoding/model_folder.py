@@ -9,6 +9,7 @@ from typing import Any
 
 from safetensors import SafetensorError
 from safetensors.torch import load_model, save_model
+from torch.nn import ModuleDict
 
 from fairseq_gec.decoding.model_names import CONFIG_FILE
 from fairseq_gec.errors import InputError
@@ -66,7 +67,8 @@ def read(folder: Path) -> tuple[list[Any], list[dict[str, Any]], Lexicon, dict[s
         lexicon = Lexicon(vocabulary, vocabulary, Language(**config["language"]))
         models = [build_model(architecture, lexicon) for architecture in config["architectures"]]
         for number, model in enumerate(models, 1):
-            load_model(model, _weights(folder, number))
+            # fairseq's own loading adds the keys of tied weights, which safetensors then refuses.
+            load_model(ModuleDict(dict(model.named_children())), _weights(folder, number))
         return models, config["architectures"], lexicon, dict(config["decode"])
     except InputError:
         raise

@@ -24,6 +24,7 @@ Result = TypeVar("Result")
 Sources = Sequence[list[int]]
 # Multiplications. A pass of fewer is hardly quicker, since it still reads all the weights.
 _PASS_WORK = {"cpu": 2_500_000_000, "cuda": 1_000_000_000_000}
+_PASSES_PER_BATCH = 24  # a larger batch of a wide model no longer fits the CPU's caches
 
 
 class Search:
@@ -33,7 +34,8 @@ class Search:
         self._models = [model.to(self._device) for model in ensemble.models]
         self._can_draft = all(m.form == "edits" or TextRunner.can_run(m) for m in self._models)
         work = sum(weight.numel() for weight in self._models[0].decoder.layers.parameters())
-        self._steps_per_pass = _PASS_WORK[self._device.type] // work
+        self._steps_per_pass = max(1, _PASS_WORK[self._device.type] // work)
+        self._batch_pieces = min(config.batch_pieces, _PASSES_PER_BATCH * self._steps_per_pass)
         self.dtype = choose_dtype(config.precision, self._device, work)
         self._drafting_models = [with_precision(model, self.dtype) for model in self._models]
         self.parameters = sum(weight.numel() for weight in self._models[0].parameters())  # of one
@@ -42,7 +44,7 @@ class Search:
     def best(self, sources: Sources) -> list[Hypothesis]:
         if self._config.beam > 1 or not self._can_draft:
             return [hypotheses[0] for hypotheses in self.beam(sources, 1)]
-        return self._draft(sources, self._config.batch_pieces, lambda drafter, _: drafter.best())
+        return self._draft(sources, self._batch_pieces, lambda drafter, _: drafter.best())
 
     def nbest(self, sources: Sources, count: int, key: Key | None = None) -> list[list[Hypothesis]]:
         """Each source's hypotheses, best first. Those with equal keys count as one."""
@@ -53,7 +55,7 @@ class Search:
         def search(drafter: Drafter, batch: list[int]) -> list[list[Hypothesis]]:
             return nbest_by_deviations(drafter, count, lambda i, found: meaning(batch[i], found))
 
-        return self._draft(sources, 2 * self._config.batch_pieces // (count + 1), search)
+        return self._draft(sources, 2 * self._batch_pieces // (count + 1), search)
 
     def likelihoods(self, sources: Sources, targets: Sequence[Sources]) -> list[list[list[float]]]:
         """For each target of each source, the log-probabilities of its pieces and of its end."""
@@ -63,7 +65,7 @@ class Search:
             forced = iter(drafter.force(numbers, [each for i in batch for each in targets[i]]))
             return [[list(_by_piece(next(forced))) for _ in targets[i]] for i in batch]
 
-        return self._draft(sources, self._config.batch_pieces, force)
+        return self._draft(sources, self._batch_pieces, force)
 
     @torch.inference_mode()
     def _draft(

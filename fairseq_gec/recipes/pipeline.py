@@ -106,7 +106,9 @@ class Pipeline:
     def _publish(self) -> list[str]:
         report = self.report()
         lines = list(markdown(report, self.recipe))
-        publish_model(self.evaluation.folder, self._rule and self._rule.folder, self._results)
+        publish_model(
+            self.evaluation.folder, self._rule.folder if self._rule else None, self._results
+        )
         if self._rule:
             lines += ["", describe(self._rule.record())]
         write_lines(self._results / "report.json", [json.dumps(report, indent=2)])

@@ -1,7 +1,6 @@
 """A table: one recipe for each row, run in one folder so that the rows share their stages."""
 
 import json
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -62,11 +61,15 @@ class Table:
 
     def _recipe(self, row: Row, shared: list[str]) -> Recipe:
         name, own = row.recipe or self._config.recipe, [*row.overrides, f"output={self.output}"]
-        # What is set for a source of noise concerns the rows that have that source.
-        of_noise = overrides_under(shared, "noise.")
-        recipe = load_recipe(name, [*(each for each in shared if each not in of_noise), *own])
-        lacking = [each for each in of_noise if re.split(r"[.=]", each)[1] not in recipe.noise]
-        if lacking == of_noise:
+        # What is set for a model or a source of noise concerns the rows that have it.
+        optional = overrides_under(shared, "noise.", "model.", "baseline.")
+        recipe = load_recipe(name, [*(each for each in shared if each not in optional), *own])
+        parts = [
+            "baseline." if recipe.baseline else "model.",
+            *(f"noise.{n}" for n in recipe.noise),
+        ]
+        lacking = [each for each in optional if not overrides_under([each], *parts)]
+        if lacking == optional:
             return recipe
         return load_recipe(name, [*(each for each in shared if each not in lacking), *own])
 
@@ -114,11 +117,11 @@ class Table:
         yield "p is the paired bootstrap's, against the first row that has the same gold."
         if self._config.recall_by_tag:
             by_tag = [row.get("by_gold_tag", {}) for row in rows.values()]
-            table = [
+            recalls = [
                 [tag, *(100 * each[tag]["recall"] if tag in each else None for each in by_tag)]
                 for tag in dict.fromkeys(tag for each in by_tag for tag in each)
             ]
-            yield from ("", tabulate(table, ["recall by gold tag", *rows], "github", ".1f"))
+            yield from ("", tabulate(recalls, ["recall by gold tag", *rows], "github", ".1f"))
 
 
 def _cells(label: str, row: dict[str, Any]) -> dict[str, str]:
