@@ -10,7 +10,7 @@ from typing import Any
 
 from fairseq_gec.assessment import contrast, paper_rules
 from fairseq_gec.assessment.blanks import Blank, Sentence, find_blanks
-from fairseq_gec.assessment.calibration import CALIBRATION_FILE, Calibration
+from fairseq_gec.assessment.calibration import CALIBRATION_FILE, Calibration, Features
 from fairseq_gec.assessment.exercise import AssessedAnswer, Assessment, Exercise
 from fairseq_gec.assessment.forms import Forms
 from fairseq_gec.assessment.language_check import language_fault
@@ -132,7 +132,9 @@ class Assessor:
         opinions, lists = {}, None
         for rule in rules:
             if rule == "contrast":
-                opinions[rule] = list(map(self._weigh, contrast.evidence(self.committee, blanks)))
+                opinions[rule] = list(
+                    map(self._weigh, blanks, contrast.evidence(self.committee, blanks))
+                )
                 continue
             reranker = self.reranker if rule == "reranked" else None
             sentences = [blank.sentence() for blank in blanks]
@@ -140,8 +142,12 @@ class Assessor:
             opinions[rule] = paper_rules.judge(rule, blanks, lists, reranker)
         return opinions
 
-    def _weigh(self, features: contrast.Features) -> Opinion:
-        config, calibration = self.config, self._calibration
+    def _weigh(self, blank: Blank, features: Features) -> Opinion:
+        # A calibration is fitted on answers that differ from an expected one.
+        config, calibration = (
+            self.config,
+            self._calibration if blank.answer.expected else contrast.UNFITTED,
+        )
         prior = config.prior or calibration.prior
         p_error = calibration.p_error(features, prior)
         is_error = p_error >= (prior if config.error_above is None else config.error_above)
@@ -153,17 +159,10 @@ class Assessor:
         answer, difference = blank.answer, blank.difference
         reason = difference.reason if difference else ""
         if not opinion.is_error:
-            guides = answer.expected or ([answer.lemma] if answer.lemma else [])
-            kinship = (self.forms.difference(blank.given, guide).is_other_word for guide in guides)
-            needs_review = opinion.is_doubtful or not answer.expected or all(kinship)
-            return AssessedAnswer(
-                answer,
-                "alternative",
-                opinion.p_error,
-                needs_review,
-                (),
-                reason if answer.expected else "",
-            )
+            is_kin = bool(answer.expected and difference and not difference.is_other_word)
+            needs_review = opinion.is_doubtful or not is_kin
+            reason = reason if answer.expected else ""
+            return AssessedAnswer(answer, "alternative", opinion.p_error, needs_review, (), reason)
         suggestions = dict.fromkeys(
             filter(None, (blank.expected, *answer.expected, *opinion.choices))
         )

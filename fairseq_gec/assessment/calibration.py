@@ -1,45 +1,68 @@
-"""From a rule's evidence to the probability of an error: a logistic regression, and its file."""
+"""From a rule's evidence to the probability of an error, and the file that keeps the way there.
+
+A logistic regression weighs the features, and with them the vote of a forest of trees.
+"""
 
 import json
 import math
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from statistics import fmean
+from typing import Any
 
 from fairseq_gec.errors import InputError
 from fairseq_gec.text.files import write_lines
 
 CALIBRATION_FILE = "assessment.json"
 FORMAT_VERSION = 1
+FOREST = "forest"
+Features = dict[str, float]
+Tree = Any  # the share of errors in a leaf, or [feature, threshold, tree at or below, tree above]
+_SUREST_VOTE = 0.995
 
 
 def logit(probability: float) -> float:
     return math.log(probability / (1 - probability))
 
 
+def forest_feature(vote: float) -> float:
+    return logit(min(max(vote, 1 - _SUREST_VOTE), _SUREST_VOTE))
+
+
+def _leaf(tree: Tree, features: Features) -> float:
+    while isinstance(tree, list):
+        tree = tree[2] if features.get(tree[0], 0.0) <= tree[1] else tree[3]
+    return float(tree)
+
+
 @dataclass
 class Calibration:
-    weights: dict[str, float]
+    weights: Features
     bias: float  # for a prior of one half
     prior: float  # the share of errors among the answers that are not the expected ones
     pass_below: float  # an alternative with a lower p_error needs no review
     answers: int  # that it was fitted on
+    trees: list[Tree] = field(default_factory=list)
 
-    def p_error(self, features: dict[str, float], prior: float) -> float:
+    def p_error(self, features: Features, prior: float) -> float:
+        if self.trees:
+            vote = fmean([_leaf(tree, features) for tree in self.trees])
+            features = features | {FOREST: forest_feature(vote)}
         total = sum(self.weights.get(name, 0.0) * value for name, value in features.items())
         return 0.5 + 0.5 * math.tanh((total + self.bias + logit(prior)) / 2)
 
     def write(self, path: Path) -> None:
         values = {"format_version": FORMAT_VERSION, **asdict(self)}
-        write_lines(path, [json.dumps(values, ensure_ascii=False, indent=1)])
+        write_lines(path, [json.dumps(values, ensure_ascii=False, separators=(",", ":"))])
 
     @classmethod
     def read(cls, path: Path) -> "Calibration":
         try:
             values = json.loads(path.read_bytes())
             if values.pop("format_version") <= FORMAT_VERSION:
-                weights = {name: float(weight) for name, weight in values.pop("weights").items()}
-                logit(values["prior"])
-                return cls(weights, **values)
-        except (ValueError, KeyError, TypeError, AttributeError, ZeroDivisionError) as error:
+                calibration = cls(**values)
+                calibration.p_error(dict.fromkeys(calibration.weights, 0.0), calibration.prior)
+                return calibration
+        except (ValueError, LookupError, TypeError, AttributeError, ZeroDivisionError) as error:
             raise InputError(f"{path} is not a calibration of `assess`: {error}.") from error
         raise InputError(f"{path} was written by a newer release of fairseq-gec.")

@@ -5,19 +5,27 @@ from itertools import chain
 from typing import Any
 
 import numpy as np
+from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedGroupKFold, cross_val_predict
 
 from fairseq_gec.assessment import contrast
 from fairseq_gec.assessment.assessor import Assessor
-from fairseq_gec.assessment.calibration import Calibration, logit
+from fairseq_gec.assessment.calibration import FOREST, Calibration, Tree, forest_feature, logit
 from fairseq_gec.assessment.exercise import Exercise
 from fairseq_gec.assessment.labels import check_enough, group_of
 from fairseq_gec.errors import InputError
 
 _FOLDS = 5
-_INVERSE_PENALTY = 0.3
+_INVERSE_PENALTY = 0.1
+_FOREST = {
+    "n_estimators": 100,
+    "min_samples_leaf": 3,
+    "max_features": 0.3,
+    "max_leaf_nodes": 300,
+    "random_state": 1,
+}
 _PASS_PRECISION = 0.9
 
 
@@ -38,29 +46,47 @@ def fit(
     vectorizer = DictVectorizer(sparse=False)
     features = vectorizer.fit_transform(contrast.evidence(assessor.committee, labelled))
 
-    regression = LogisticRegression(C=_INVERSE_PENALTY, max_iter=2000)
-    folds = StratifiedGroupKFold(min(_FOLDS, len({groups[blank] for blank in labelled})))
-    unseen = cross_val_predict(
-        regression,
-        features,
-        is_error,
-        groups=[groups[b] for b in labelled],
-        cv=folds,
-        method="decision_function",
-    )
+    names = vectorizer.feature_names_
+
+    # Attempts at one sentence are alike, so they never stand on both sides of a fold.
+    sentences = [groups[blank] for blank in labelled]
+    if (
+        min(
+            len({s for s, e in zip(sentences, is_error, strict=True) if e == kind})
+            for kind in (0, 1)
+        )
+        < _FOLDS
+    ):
+        raise InputError(f"Fitting needs errors and alternatives in {_FOLDS} different sentences.")
+    folds = list(StratifiedGroupKFold(_FOLDS).split(features, is_error, sentences))
+
+    def unseen(model: Any, inputs: Any) -> Any:
+        return cross_val_predict(model, inputs, is_error, cv=folds, method="predict_proba")[:, 1]
+
+    forest = ExtraTreesClassifier(**_FOREST).fit(features, is_error)
+    stacked = np.column_stack([features, list(map(forest_feature, unseen(forest, features)))])
+    regression = LogisticRegression(C=_INVERSE_PENALTY, max_iter=2000).fit(stacked, is_error)
     own_odds = logit(is_error.mean())
-    p_errors = 1 / (1 + np.exp(own_odds - logit(prior) - unseen))
-    regression.fit(features, is_error)
-    weights = zip(vectorizer.feature_names_, regression.coef_[0].round(4).tolist(), strict=True)
+    error_weight, own = np.exp(logit(prior) - own_odds), unseen(regression, stacked)
+    p_errors = error_weight * own / (error_weight * own + 1 - own)
     calibration = Calibration(
-        dict(weights),
+        dict(zip([*names, FOREST], regression.coef_[0].round(4).tolist(), strict=True)),
         round(float(regression.intercept_[0]) - own_odds, 4),
         round(prior, 4),
-        _pass_below(p_errors, is_error, np.exp(logit(prior) - own_odds)),
+        _pass_below(p_errors, is_error, error_weight),
         len(labelled),
+        [_as_lists(each.tree_, names) for each in forest.estimators_],
     )
     recalls = (p_errors[is_error] >= prior).mean(), (p_errors[~is_error] < prior).mean()
     return calibration, {"balanced_accuracy": float(np.mean(recalls))}
+
+
+def _as_lists(tree: Any, names: list[str], node: int = 0) -> Tree:
+    children = tree.children_left[node], tree.children_right[node]
+    if children[0] < 0:
+        return round(float(tree.value[node, 0, 1]), 3)
+    test = names[tree.feature[node]], round(float(tree.threshold[node]), 4)
+    return [*test, *(_as_lists(tree, names, child) for child in children)]
 
 
 def _pass_below(p_errors: Any, is_error: Any, error_weight: float) -> float:

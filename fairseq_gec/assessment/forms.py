@@ -100,6 +100,7 @@ class Forms:
         for _, reading, steps in nearest:
             names = [f"{reading.part_of_speech} {category}" for category, _, _ in steps]
             names += [f"{category}: {right} > {wrong}" for category, right, wrong in steps]
+            names += [category for category, _, _ in steps]
             for name in (*names, f"{len(steps)} changes"):
                 features[name] = features.get(name, 0) + 1 / len(nearest)
         if not fewest:

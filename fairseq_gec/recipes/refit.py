@@ -10,7 +10,7 @@ from typing import Any
 from fairseq_gec.assessment import labels
 from fairseq_gec.assessment.calibration import CALIBRATION_FILE
 from fairseq_gec.assessment.readers import read_exercises
-from fairseq_gec.config import compose_config, validated
+from fairseq_gec.config import CONF, compose_config, validated
 from fairseq_gec.decoding.model_names import path_of
 from fairseq_gec.errors import InputError
 
@@ -56,7 +56,7 @@ class Refit:
     is_dry_run = False
 
     def __init__(self, overrides: Sequence[str]) -> None:
-        self._config = validated(_Config, compose_config("refit", overrides))
+        self._config = validated(_Config, compose_config("refit", overrides, CONF / "refit"))
         self.output = Path(self._config.output)
         found = {path.name for path in self.output.glob("*")}
         if found and not {CALIBRATION_FILE} <= found <= {CALIBRATION_FILE, "model"}:
