@@ -10,7 +10,7 @@ from typing import Any
 
 from fairseq_gec.assessment import contrast, paper_rules
 from fairseq_gec.assessment.blanks import Blank, Sentence, find_blanks
-from fairseq_gec.assessment.calibration import CALIBRATION_FILE, Calibration, Features
+from fairseq_gec.assessment.calibration import CALIBRATION_FILE, Calibration
 from fairseq_gec.assessment.exercise import AssessedAnswer, Assessment, Exercise
 from fairseq_gec.assessment.forms import Forms
 from fairseq_gec.assessment.language_check import language_fault
@@ -34,8 +34,7 @@ class Assessor:
         self, committee: Committee, config: AssessConfig, calibration: Calibration | None
     ) -> None:
         self.committee, self.config = committee, config
-        self.is_calibrated = calibration is not None
-        self._calibration = calibration or contrast.UNFITTED
+        self.calibration = calibration
         self.forms = Forms(committee.language)
         self._lock = threading.Lock()
 
@@ -132,8 +131,8 @@ class Assessor:
         opinions, lists = {}, None
         for rule in rules:
             if rule == "contrast":
-                opinions[rule] = list(
-                    map(self._weigh, blanks, contrast.evidence(self.committee, blanks))
+                opinions[rule] = contrast.judge(
+                    self.committee, blanks, self.calibration, self.config
                 )
                 continue
             reranker = self.reranker if rule == "reranked" else None
@@ -141,19 +140,6 @@ class Assessor:
             lists = lists or paper_rules.hypotheses(self.committee, sentences, beam=True)
             opinions[rule] = paper_rules.judge(rule, blanks, lists, reranker)
         return opinions
-
-    def _weigh(self, blank: Blank, features: Features) -> Opinion:
-        # A calibration is fitted on answers that differ from an expected one.
-        config, calibration = (
-            self.config,
-            self._calibration if blank.answer.expected else contrast.UNFITTED,
-        )
-        prior = config.prior or calibration.prior
-        p_error = calibration.p_error(features, prior)
-        is_error = p_error >= (prior if config.error_above is None else config.error_above)
-        pass_below = calibration.pass_below if config.pass_below is None else config.pass_below
-        is_sure = p_error > config.fail_above if is_error else p_error < pass_below
-        return Opinion(is_error, p_error, not is_sure)
 
     def _verdict(self, blank: Blank, opinion: Opinion) -> AssessedAnswer:
         answer, difference = blank.answer, blank.difference

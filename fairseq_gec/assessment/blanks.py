@@ -14,6 +14,7 @@ from fairseq_gec.text.sentences import split_sentences
 from fairseq_gec.text.tokens import plain, tokenize
 
 _REACH = 600  # characters on either side of an answer, in a sentence that runs on
+_PARTNER_WORDS = 2  # at most, between two answers that depend on each other
 _WORD_BEFORE, _WORD_AFTER = regex.compile(r"(?r)[\p{L}\p{M}]+"), regex.compile(r"[\p{L}\p{M}]+")
 
 
@@ -31,6 +32,21 @@ class Blank:
     expected: str | None = None  # the nearest to the given answer, or else the model's own choice
     difference: Difference | None = None
     is_flawed: bool = False  # wrong in any context
+
+    def partners(self) -> list["Blank"]:
+        """The answers close by that shift in number or gender as this one does; it is one too."""
+        shifts, text = self.difference.shifts if self.difference else frozenset(), self.context.text
+        found = []
+        for other in self.context.blanks:
+            first, second = sorted((self.answer, other.answer), key=lambda answer: answer.start)
+            is_close = (
+                second.start - first.end < _REACH
+                and len(text[first.end : second.start].split()) <= _PARTNER_WORDS
+            )
+            agrees = other.difference and other.difference.shifts & shifts and not other.is_flawed
+            if other is self or (is_close and agrees):
+                found.append(other)
+        return found
 
     def with_rest_of_word(self, filling: str) -> str:
         text, answer = self.context.text, self.answer

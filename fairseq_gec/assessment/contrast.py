@@ -1,16 +1,19 @@
 """The default rule's evidence: the model reads a sentence with the answer, and with the expected.
 
 Nothing is generated, so the model cannot mend a neighbour instead. If the answer makes it wish to,
-that counts against the answer. The learner's other answers stay in place, so answers that agree
-with each other are judged together.
+that counts against the answer. The learner's other answers stay in place, except that answers
+which shift together, as an adjective and its noun may, are exchanged together.
 """
 
 import math
 from collections.abc import Sequence
 from itertools import chain
+from statistics import fmean
 
 from fairseq_gec.assessment.blanks import Blank, Sentence
 from fairseq_gec.assessment.calibration import Calibration, Features
+from fairseq_gec.assessment.opinion import Opinion
+from fairseq_gec.assessment.settings import AssessConfig
 from fairseq_gec.decoding.committee import Committee
 
 # Without labels: an error is an answer that raises the model's doubts by more than a little.
@@ -20,12 +23,37 @@ _SURE = -1e-6
 _IN_DOUBT = -0.02  # the log-probability of a copy, below which a rise in doubt matters
 
 
+def judge(
+    committee: Committee, blanks: Sequence[Blank], fitted: Calibration | None, config: AssessConfig
+) -> list[Opinion]:
+    # A calibration is fitted on answers that differ from an expected one.
+    calibrations = {
+        blank: fitted if fitted and blank.answer.expected else UNFITTED for blank in blanks
+    }
+    priors = {blank: config.prior or each.prior for blank, each in calibrations.items()}
+    alone = {
+        blank: calibrations[blank].p_error(features, priors[blank])
+        for blank, features in zip(blanks, evidence(committee, blanks), strict=True)
+    }
+    opinions = []
+    for blank in blanks:
+        p_error = fmean(alone[each] for each in blank.partners() if each in alone)
+        is_error = p_error >= (priors[blank] if config.error_above is None else config.error_above)
+        pass_below = (
+            calibrations[blank].pass_below if config.pass_below is None else config.pass_below
+        )
+        is_sure = p_error > config.fail_above if is_error else p_error < pass_below
+        opinions.append(Opinion(is_error, p_error, not is_sure))
+    return opinions
+
+
 def evidence(committee: Committee, blanks: Sequence[Blank]) -> list[Features]:
     pairs = list(map(_sentences, blanks))
     copies = iter(committee.likelihoods([(each.words, each.words) for each in chain(*pairs)]))
     return [
         _doubts(given, next(copies), expected, next(copies))
         | (blank.difference.features if blank.difference else {})
+        | {"has partners": float(len(blank.partners()) > 1)}
         for blank, (given, expected) in zip(blanks, pairs, strict=True)
     ]
 
@@ -34,7 +62,7 @@ def _sentences(blank: Blank) -> tuple[Sentence, Sentence]:
     """An answer that is wrong in any context would only mislead, so it is mended in both."""
     flawed = (each for each in blank.context.blanks if each.is_flawed)
     fillings = {each: each.expected for each in flawed if each.expected is not None}
-    rival = {} if blank.expected is None else {blank: blank.expected}
+    rival = {each: each.expected for each in blank.partners() if each.expected is not None}
     return blank.sentence(fillings), blank.sentence(fillings | rival)
 
 

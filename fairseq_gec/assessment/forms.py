@@ -12,6 +12,7 @@ from fairseq_gec.languages.spelling import Speller
 from fairseq_gec.text.tokens import detokenize, is_punctuation, plain, spaced
 
 _SHORT_FORMS = {"ADJS": "short", "ADJF": "full", "COMP": "comparative"}
+_AGREEING = ("number", "gender")
 _MOST_REASONS = 2  # a form may be read in several ways
 _Step = tuple[str, str, str]  # a category, its expected value, and the given one
 
@@ -22,6 +23,7 @@ class Difference:
     reason: str
     is_other_word: bool
     features: dict[str, float]
+    shifts: frozenset[_Step] = frozenset()  # those that words which agree make together
 
 
 class Forms:
@@ -32,7 +34,7 @@ class Forms:
 
     def words(self, text: str) -> list[str]:
         """Without what makes no difference: spaces, stress, the apostrophe's shape, ё."""
-        return spaced(self._language.folded(plain(text))).split()
+        return spaced(self._language.folded(plain(_closed_up(text)))).split()
 
     def closest(self, given: str, candidates: list[str]) -> str:
         return max(candidates, key=lambda each: Indel.normalized_similarity(given, each))
@@ -40,7 +42,7 @@ class Forms:
     def flaw(self, given: str, expected: list[str]) -> str | None:
         """Why no context could make an answer right."""
         right = [word.lower() for text in expected for word in self.words(text)]
-        for word in spaced(plain(given)).split():
+        for word in spaced(plain(_closed_up(given))).split():
             if self._language.folded(word.lower()) in right or is_punctuation(word):
                 continue
             if not self._language.is_own_word(word):
@@ -77,6 +79,7 @@ class Forms:
             "; ".join(dict.fromkeys(part.reason for part in parts)),
             any(part.is_other_word for part in parts),
             {name: value for part in parts for name, value in part.features.items()},
+            frozenset.intersection(*(part.shifts for part in parts)),
         )
 
     def _of_words(self, given: str, expected: str) -> Difference:
@@ -109,8 +112,13 @@ class Forms:
             ", ".join("{}: {} expected, {} given".format(*step) for step in _telling(steps))
             for _, _, steps in nearest
         )
+        shifts = frozenset(s for _, _, steps in nearest for s in steps if s[0] in _AGREEING)
         reason = "; or ".join(list(reasons)[:_MOST_REASONS])
-        return Difference(nearest[0][2][0][0], reason, False, features)
+        return Difference(nearest[0][2][0][0], reason, False, features, shifts)
+
+
+def _closed_up(text: str) -> str:
+    return "-".join(part.strip() for part in text.split("-"))
 
 
 def _steps(given: Reading, expected: Reading) -> list[_Step]:

@@ -16,7 +16,7 @@ from fairseq_gec.text.files import has_suffix, read_lines
 _MARKED = re.compile(r"\[([^\[\]|]*)\|([^\[\]]*)\]")  # [given|expected|also expected]
 _TEXT_COLUMNS = ("text", "sentence")
 _ANSWER_COLUMNS = ("label", "category", "lemma")  # one value, or one for each answer
-_TITLE_ROWS = 5
+_TITLE_ROWS, _LONGEST_HEADER = 5, 10_000
 _RELCO_ROW = re.compile(r"@@@\s*|[^\t]*\t[^\t]*\t[^\t]*\t[01](\t[^\t]*\t[^\t]*)?\s*")
 _RELCO_LABELS = {("Err", "0"): "error", ("MA", "1"): "alternative"}
 _Numbered = Iterable[tuple[int, str]]
@@ -111,16 +111,18 @@ def _relco_record(number: int, rows: list[list[str]]) -> dict[str, Any]:
 
 def _header(line: str) -> tuple[str, list[str]] | None:
     """The separator and the columns. With one column, commas belong to the sentences."""
+    known = (*_TEXT_COLUMNS, *_ANSWER_COLUMNS, "options", "id")
     for separator in "\t,;":
-        cells = [cell.strip().strip('"').strip() for cell in line.split(separator)]
-        if any(cell.lower() in _TEXT_COLUMNS for cell in cells):
-            known = (*_TEXT_COLUMNS, *_ANSWER_COLUMNS, "options", "id")
-            cells = next(
-                csv.reader([line.strip("\r\n")], delimiter=separator, skipinitialspace=True)
+        cells = next(
+            csv.reader(
+                [line[:_LONGEST_HEADER].strip("\r\n")], delimiter=separator, skipinitialspace=True
             )
-            return separator, [
-                c.lower() if c.lower() in known else c for c in map(str.strip, cells)
-            ]
+        )
+        columns = [
+            cell.lower() if cell.lower() in known else cell for cell in map(str.strip, cells)
+        ]
+        if set(columns) & set(_TEXT_COLUMNS):
+            return separator, columns
     return None
 
 

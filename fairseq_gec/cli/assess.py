@@ -45,7 +45,7 @@ class _Job:
 
     def assessments(self) -> Iterator[Assessment]:
         assessor, streams = self._assessor, self._streams
-        must_warn = assessor.config.rule == "contrast" and not assessor.is_calibrated
+        must_warn = assessor.config.rule == "contrast" and not assessor.calibration
         with streams.progress("exercises") as bar:
             for rows in streams.batches(read_rows(streams.lines, streams.name)):
                 exercises: list[Exercise] = []
