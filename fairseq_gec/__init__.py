@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from fairseq_gec.decoding.corrector import Correction, Corrector
     from fairseq_gec.scoring.scorer import Score, Scorer
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Answer",
     "AssessedAnswer",

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from dataclasses import asdict
+from pathlib import Path
 from statistics import mean
 
 import pytest
@@ -179,3 +180,7 @@ def test_wrong_input_is_refused_before_any_work(cli, tmp_path, monkeypatch, argu
 def test_a_missing_extra_is_named(cli, tmp_path, monkeypatch, module):
     monkeypatch.setitem(sys.modules, module, None)
     assert ".[aspell]" in cli("run", "demo", f"output={tmp_path}").refusal()
+
+
+def test_a_config_of_the_first_release_still_runs(cli):
+    assert len(dry_run(cli, Path(__file__).with_name("config_0.1.0.yaml"))) == 6
