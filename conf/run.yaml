@@ -29,6 +29,8 @@ text:                    # clean monolingual text
   min_tokens: 3
   max_tokens: 70
 
+spelling_words: 0        # above 0: learn suggestions for unknown words, with so many words' counts
+
 subwords:
   size: 4000
   sentences: 300000      # sentences to learn them from

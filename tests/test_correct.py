@@ -9,7 +9,7 @@ import torch
 from commands import ROOT, run
 
 from fairseq_gec import Corrector, Scorer
-from fairseq_gec.decoding.ensemble import BUNDLED
+from fairseq_gec.decoding.model_names import BUNDLED
 from fairseq_gec.text.m2 import read_m2
 
 WRONG, RIGHT = "Я знаю що він прийде.", "Я знаю, що він прийде."

@@ -209,13 +209,3 @@ def test_a_further_pass_builds_on_the_first():
     committee = Committee([OneAtATime()], correct_config({}, ["decode.passes=2"]))
     edits = [Edit(0, 1, "y z", 1 / 5), Edit(2, 3, "y z", 1 / 6)]
     assert committee.best([list("xaxax"), ["a"]]) == [edits, []]
-
-
-@pytest.mark.parametrize(
-    ("token", "mended"),
-    [("сочитает", "сочетает"), ("страно", "странно"), ("помощ", "помощь")]
-    + [(token, None) for token in ("еще", "Васков", "двускатной", "ёлка")],
-)
-def test_russian_misspellings_are_mended_by_sound(token, mended):
-    found = Guards(Language.load("ru"), correct_config({}, []).decode).repair(token)
-    assert (found and found[0]) == mended

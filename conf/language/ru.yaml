@@ -14,9 +14,6 @@ grammemes: [
   Dist, Slng, Infr, Arch, Erro,
 ]
 abbreviations: [акад, англ, г, гг, им, напр, о, обл, п, проф, рис, с, св, см, ср, ст, т, табл, ул]
-slips: [  # commonest first; a letter alone may be missing or stray
-  о а, е и, ь, е я, з с, и ы, и й, е о, и я, д т, ь ъ, е э, б п, в ф, г к, ж ш, ш щ, ч щ, у ю, а я, г в,
-]
 fold: {ё: е, Ё: Е}
 negation: не
 euphony: [о об обо, в во, с со, к ко]

@@ -5,6 +5,7 @@ defaults:
 
 output: runs/ru_laptop
 seeds: [1]
+spelling_words: 100000
 text:
   path: ???
   weights:
@@ -23,8 +24,8 @@ assessment:
   labels: null  # ReLCo's training set
   trained_share: 0.3
 pretrain:
-  corpus: {shards: 4, text: 1.3, noised_gold: 3.0, gold: 1.0}
-  updates: 4200
+  corpus: {shards: 5, text: 1.6, noised_gold: 4.0, gold: 1.0}
+  updates: 5200
   checkpoint_every: 300
   options: {end_learning_rate: 0.0005, disable_validation: true}
 finetune:

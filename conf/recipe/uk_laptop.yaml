@@ -2,6 +2,7 @@
 # The recipe of the bundled `uk` model. Its card lists the files that text.path holds.
 output: runs/uk_laptop
 seeds: [1]
+spelling_words: 100000
 text:
   path: ???
   weights:

@@ -70,7 +70,7 @@ def _doubts(
     given: Sentence, of_given: list[float], expected: Sentence, of_expected: list[float]
 ) -> Features:
     """From the log-probabilities that the model copies each word of the two sentences."""
-    features = {}
+    features: Features = {}
     parts = _parts(given, of_given), _parts(expected, of_expected)
     for name in parts[0]:
         mine, right = (_doubt(sum(each[name])) for each in parts)

@@ -55,10 +55,9 @@ class Chunker:
         ):
             allowed = []
         edits = [part for edit in allowed for part in self._word_by_word(chunk, edit)]
-        edited = {i for edit in edits for i in range(edit.start, edit.end)}
         for i, mended in enumerate(map(self._repair, chunk.tokens)):
-            if mended and i not in edited:
-                edits.append(Edit(i, i + 1, *mended))
+            if mended:
+                edits = _with_repair(edits, Edit(i, i + 1, *mended))
         return shifted(sorted(edits, key=lambda edit: edit[:2]), chunk.offset)
 
     def _allows(self, chunk: Chunk, edit: Edit) -> bool:
@@ -86,3 +85,11 @@ class Chunker:
                 for word in part.replacement.split()
             ]
             yield Edit(start, end, " ".join(new), edit.confidence)
+
+
+def _with_repair(edits: list[Edit], repair: Edit) -> list[Edit]:
+    """Where the model changes the same word, the surer of the two wins."""
+    rivals = [edit for edit in edits if edit.start <= repair.start < edit.end]
+    if any(edit.confidence >= repair.confidence for edit in rivals):
+        return edits
+    return [*(edit for edit in edits if edit not in rivals), repair]

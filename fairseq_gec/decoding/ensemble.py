@@ -13,6 +13,7 @@ from fairseq_gec.decoding import model_folder
 from fairseq_gec.decoding.model_names import bundled_names, path_of
 from fairseq_gec.errors import InputError
 from fairseq_gec.languages.lexicon import Lexicon
+from fairseq_gec.languages.suggestions import SpellingModel
 from fairseq_gec.plugin.architectures import architecture_of, build_model
 from fairseq_gec.plugin.task import CHECKPOINT_VERSION
 from fairseq_gec.text.vocabulary import SUBWORDS_FILE
@@ -26,6 +27,7 @@ class Ensemble:
     architectures: list[dict[str, Any]]
     lexicon: Lexicon
     decode: dict[str, Any] = field(default_factory=dict)  # settings stored with the models
+    spelling: SpellingModel | None = None
 
     @classmethod
     def load(cls, names: Sequence[str | Path]) -> "Ensemble":
@@ -56,6 +58,7 @@ class Ensemble:
         self.models += other.models
         self.architectures += other.architectures
         self.decode = self.decode or other.decode
+        self.spelling = self.spelling or other.spelling
 
     def averaged(self) -> "Ensemble":
         """One model with the mean of the weights: for checkpoints of one training."""
@@ -72,7 +75,9 @@ class Ensemble:
         return replace(self, models=[self.models[index]], architectures=[self.architectures[index]])
 
     def save(self, folder: Path) -> None:
-        model_folder.write(folder, self.models, self.architectures, self.lexicon, self.decode)
+        model_folder.write(
+            folder, self.models, self.architectures, self.lexicon, self.decode, self.spelling
+        )
 
 
 def _load_one(name: str | Path) -> Ensemble:

@@ -22,7 +22,8 @@ class FairseqVoter(Voter):
         self.config, self.search = config, Search(ensemble, config)
         self.parameters = sum(w.numel() for model in ensemble.models for w in model.parameters())
         positions = min(min(model.max_positions()) for model in ensemble.models)
-        guards, longest = Guards(self.language, config), min(_CHUNK_PIECES, positions // 2)
+        guards = Guards(self.language, config, ensemble.spelling)
+        longest = min(_CHUNK_PIECES, positions // 2)
         self.chunker = Chunker(self._lexicon.source.encode, UNK, guards, longest)
 
     def _best(self, chunks: list[Chunk]) -> list[list[Edit]]:

@@ -15,6 +15,7 @@ from fairseq_gec.decoding.model_names import CONFIG_FILE
 from fairseq_gec.errors import InputError
 from fairseq_gec.languages.language import Language
 from fairseq_gec.languages.lexicon import Lexicon
+from fairseq_gec.languages.suggestions import SPELLING_FILE, SpellingModel
 from fairseq_gec.plugin.architectures import build_model
 from fairseq_gec.text.files import write_lines
 from fairseq_gec.text.vocabulary import DICTIONARY_FILE, SUBWORDS_FILE, Vocabulary
@@ -32,12 +33,15 @@ def write(
     architectures: Sequence[dict[str, Any]],
     lexicon: Lexicon,
     decode: dict[str, Any],
+    spelling: SpellingModel | None,
 ) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for number, model in enumerate(models, 1):
         save_model(deepcopy(model).half().cpu(), _weights(folder, number))
     (folder / SUBWORDS_FILE).write_bytes(lexicon.source.subword_model or b"")
     lexicon.source.write_dictionary(folder / DICTIONARY_FILE)
+    if spelling:
+        spelling.write(folder / SPELLING_FILE)
     config = {
         "format_version": FORMAT_VERSION,
         "decode": decode,
@@ -55,7 +59,9 @@ def _write_config(folder: Path, config: dict[str, Any]) -> None:
     write_lines(folder / CONFIG_FILE, [json.dumps(config, ensure_ascii=False, indent=2)])
 
 
-def read(folder: Path) -> tuple[list[Any], list[dict[str, Any]], Lexicon, dict[str, Any]]:
+def read(
+    folder: Path,
+) -> tuple[list[Any], list[dict[str, Any]], Lexicon, dict[str, Any], SpellingModel | None]:
     if not (folder / CONFIG_FILE).is_file():
         raise InputError(f"{folder} is not a model folder: it has no {CONFIG_FILE}.")
     try:
@@ -69,9 +75,19 @@ def read(folder: Path) -> tuple[list[Any], list[dict[str, Any]], Lexicon, dict[s
         for number, model in enumerate(models, 1):
             # fairseq's own loading adds the keys of tied weights, which safetensors then refuses.
             load_model(ModuleDict(dict(model.named_children())), _weights(folder, number))
-        return models, config["architectures"], lexicon, dict(config["decode"])
+        has_spelling = (folder / SPELLING_FILE).is_file()
+        spelling = SpellingModel.read(folder / SPELLING_FILE) if has_spelling else None
+        return models, config["architectures"], lexicon, dict(config["decode"]), spelling
     except InputError:
         raise
-    except (OSError, ValueError, KeyError, TypeError, RuntimeError, SafetensorError) as error:
+    except (
+        OSError,
+        ValueError,
+        KeyError,
+        TypeError,
+        AttributeError,
+        RuntimeError,
+        SafetensorError,
+    ) as error:
         reason = str(error).splitlines()[0]
         raise InputError(f"The model folder {folder} is damaged: {reason}.") from error

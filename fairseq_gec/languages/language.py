@@ -29,7 +29,6 @@ class Language:
     euphony: list[str] = field(default_factory=list)  # words that alternate by sound, as "у в"
     lookalikes: dict[str, str] = field(default_factory=dict)  # foreign letter: our letter
     fold: dict[str, str] = field(default_factory=dict)  # a letter: the one that may stand for it
-    slips: list[str] = field(default_factory=list)  # letters that are written for each other
     translators: list[str] = field(default_factory=list)  # into a pivot language, and back
     patterns: str | None = None  # error patterns beside those of the gold: a bundled name or a file
     noise_rates: dict[str, float] = field(default_factory=dict)  # in place of those in conf/noise

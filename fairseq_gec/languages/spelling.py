@@ -1,13 +1,7 @@
 """Slips that the dictionary alone can mend, and that are too rare for a small model to learn."""
 
-from collections.abc import Iterable, Iterator
-
 from fairseq_gec.languages.language import Language
 from fairseq_gec.languages.morphology import morphology_of
-
-# How often each kind of guess is right on GERA's training set, in round figures.
-_BY_SOUND, _BY_ANY_LETTER = 0.8, 0.5
-_SHORTEST_BY_SOUND, _SHORTEST_BY_ANY_LETTER, _LONGEST = 4, 7, 30
 
 
 class Speller:
@@ -23,44 +17,8 @@ class Speller:
         knows = self._morphology.knows
         return knows(word) or ("-" in word and all(map(knows, word.split("-"))))
 
-    def mend(self, word: str) -> tuple[str, float] | None:
-        """The word that was meant, and how sure that is."""
-        mended = self._with_negation_apart(self.without_lookalikes(word))
-        if mended != word:
-            return mended, 1.0
-        # A capital may be a name's, and the dictionary lacks many names.
-        is_plain = word.islower() and word.isalpha() and self._language.is_own_word(word)
-        if not (self._language.slips and is_plain and len(word) <= _LONGEST) or self.knows(word):
-            return None
-        if len(word) >= _SHORTEST_BY_SOUND and (found := self._known(self._by_sound(word))):
-            return found[0], _BY_SOUND
-        found = (
-            self._known(self._by_any_letter(word)) if len(word) >= _SHORTEST_BY_ANY_LETTER else []
-        )
-        return (found[0], _BY_ANY_LETTER) if len(found) == 1 else None
-
-    def _known(self, words: Iterable[str]) -> list[str]:
-        return list(filter(self.knows, dict.fromkeys(map(self._language.folded, words))))
-
-    def _by_sound(self, word: str) -> Iterator[str]:
-        """With one of the language's slips undone, or a consonant doubled or made single."""
-        consonants = [i for i in range(1, len(word)) if word[i] not in self._language.vowels]
-        yield from (
-            word[:i] + word[i + 1 :] for i in consonants if i > 1 and word[i] == word[i - 1]
-        )
-        yield from (word[: i + 1] + word[i:] for i in consonants)
-        for slip in self._language.slips:
-            first, second = [*slip.split(), ""][:2]
-            for wrong, right in ((first, second), (second, first)):
-                places = (i for i in range(len(word) + 1) if word.startswith(wrong, i))
-                yield from (word[:i] + right + word[i + len(wrong) :] for i in places)
-
-    def _by_any_letter(self, word: str) -> Iterator[str]:
-        for i in range(1, len(word) + 1):
-            head, tail = word[:i], word[i:]
-            yield from (head + tail[1:], head + tail[1::-1] + tail[2:])
-            for letter in self._language.alphabet:
-                yield from (head + letter + tail, head + letter + tail[1:])
+    def mend(self, word: str) -> str:
+        return self._with_negation_apart(self.without_lookalikes(word))
 
     def without_lookalikes(self, word: str) -> str:
         """The word that was meant by one with Latin letters among Cyrillic ones."""

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from fairseq_gec.errors import InputError
+from fairseq_gec.languages.suggestions import SPELLING_FILE
 from fairseq_gec.preprocess.clean import clean_sentences
 from fairseq_gec.preprocess.confusions import write_confusions
 from fairseq_gec.preprocess.corpus import Corpus, CorpusConfig
@@ -22,7 +23,7 @@ from fairseq_gec.recipes.inputs import Inputs
 from fairseq_gec.recipes.progress import progress, say
 from fairseq_gec.recipes.recipe import Recipe
 from fairseq_gec.recipes.stages import Plan, Stage
-from fairseq_gec.text.files import write_lines
+from fairseq_gec.text.files import read_lines, write_lines
 from fairseq_gec.text.vocabulary import SUBWORDS_FILE
 
 PAIRS_FILE = "pairs.tsv"
@@ -54,6 +55,11 @@ class DataStages:
     @cached_property
     def subwords(self) -> Stage:
         return self._plan.add("subwords", [self.text, self._recipe.subwords], self._subwords)
+
+    def add_spelling(self) -> Stage:
+        language = self._recipe.language
+        inputs = [self.text, language, patterns_file(language), self._recipe.spelling_words]
+        return self._plan.add("spelling", inputs, self._spelling)
 
     def add_shards(self, phase: str, config: CorpusConfig) -> Stage:
         inputs = [self.subwords, *self._corpus_inputs(config)]
@@ -105,6 +111,14 @@ class DataStages:
         sentences = chain(sources, self._clean_sample(config.sentences))
         words = Counter(chain.from_iterable(map(str.split, sentences)))
         train_subwords(folder / SUBWORDS_FILE, words, config.size)
+
+    def _spelling(self, folder: Path) -> None:
+        from fairseq_gec.recipes.spelling_fit import fit_spelling  # slow to import
+
+        recipe, gold = self._recipe, list(read_pairs(self.train))
+        text = read_lines(self.text.folder / _TEXT)
+        model = fit_spelling(recipe.language, text, gold, recipe.spelling_words)
+        model.write(folder / SPELLING_FILE)
 
     def _corpus(self, config: CorpusConfig) -> Corpus:
         text, lines = self.text.folder / _TEXT, self.text.record()["lines"]

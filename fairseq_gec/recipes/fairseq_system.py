@@ -10,6 +10,7 @@ from fairseq_gec.decoding.committee import Committee
 from fairseq_gec.decoding.ensemble import Ensemble
 from fairseq_gec.decoding.fairseq_voter import FairseqVoter
 from fairseq_gec.decoding.settings import CorrectConfig, DecodeConfig
+from fairseq_gec.languages.suggestions import SPELLING_FILE, SpellingModel
 from fairseq_gec.recipes.data_stages import DataStages
 from fairseq_gec.recipes.recipe import Phase, Recipe
 from fairseq_gec.recipes.report import ENSEMBLE
@@ -21,6 +22,7 @@ from fairseq_gec.recipes.training import Training
 class FairseqSystem(System):
     def __init__(self, plan: Plan, recipe: Recipe, data: DataStages) -> None:
         super().__init__(plan, recipe)
+        self.spelling = data.add_spelling() if recipe.spelling_words else None
         self._corpora = {
             name: data.add_shards(name, p.corpus) for name, p in recipe.phases().items()
         }
@@ -41,7 +43,10 @@ class FairseqSystem(System):
 
     def export(self, model: Path, decode: DecodeConfig) -> dict[str, Committee]:
         # Scored as read back from the folder, whose weights have half precision.
-        Ensemble.load(list(self.checkpoints.values())).save(model)
+        trained = Ensemble.load(list(self.checkpoints.values()))
+        if self.spelling:
+            trained.spelling = SpellingModel.read(self.spelling.folder / SPELLING_FILE)
+        trained.save(model)
         ensemble = Ensemble.load([model])
         members = {f"seed {seed}": ensemble.member(i) for i, seed in enumerate(self.checkpoints)}
         if len(members) > 1:

@@ -43,7 +43,7 @@ class Pipeline:
         self.system = self._add_system(recipe)
         inputs = [recipe.decode.stored(), replace(recipe.evaluation, m2=None), self._data.text]
         self.evaluation = self._plan.add(
-            "evaluation", [*inputs, self._checkpoints()], self._evaluate
+            "evaluation", [*inputs, self._checkpoints(), self.system.spelling], self._evaluate
         )
         self._rule = None
         if labels := recipe.assessment.labels:

@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 from fairseq_gec.assessment.calibration import CALIBRATION_FILE
+from fairseq_gec.languages.suggestions import SPELLING_FILE
 from fairseq_gec.recipes.data_stages import DataStages
 from fairseq_gec.recipes.report import PAGE
 from fairseq_gec.recipes.stages import Stage
@@ -16,7 +17,7 @@ _CONFIGS = ("model.json", "config.json")  # of our folders, and of transformers'
 def publish_model(evaluation: Path, rule: Path | None, results: Path) -> None:
     model = results / "model"
     model.mkdir(exist_ok=True)
-    for pattern in (*_CONFIGS, CALIBRATION_FILE, "weights-*.safetensors"):
+    for pattern in (*_CONFIGS, CALIBRATION_FILE, SPELLING_FILE, "weights-*.safetensors"):
         for path in list(model.glob(pattern)):
             path.unlink()
     if rule:

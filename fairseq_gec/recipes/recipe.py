@@ -97,6 +97,7 @@ class Recipe:
     decode: DecodeConfig
     evaluation: EvaluationConfig
     train: bool = True
+    spelling_words: int = 0
     assessment: LabelsConfig = field(default_factory=LabelsConfig)
     baseline: BaselineConfig | None = None
 
@@ -107,6 +108,8 @@ class Recipe:
             raise InputError("pretrain.updates and finetune.updates cannot both be 0.")
         if (self.gpus or 0) < 0 or self.tokens_per_device < 1 or (self.cores or 1) < 1:
             raise InputError("gpus, cores and tokens_per_device cannot be negative.")
+        if self.spelling_words < 0 or (self.spelling_words and self.baseline):
+            raise InputError("spelling_words must be 0 or more, and 0 for a baseline.")
 
     def phases(self) -> dict[str, Phase]:
         both = {"pretrain": self.pretrain, "finetune": self.finetune}

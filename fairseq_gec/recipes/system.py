@@ -18,6 +18,7 @@ class System(ABC):
         self.commands: list[list[str]] = []  # with paths from the run's folder
         self.stages: dict[int, list[Stage]] = {}  # by seed
         self.checkpoints: dict[int, Path] = {}  # the latest of each seed
+        self.spelling: Stage | None = None
 
     def _add_trainings(self, model: list[Any]) -> None:
         """`model` is all that decides the untrained model."""

@@ -1,0 +1,46 @@
+import shutil
+from random import Random
+
+import pytest
+
+from fairseq_gec import Corrector, InputError
+from fairseq_gec.decoding.model_names import BUNDLED
+from fairseq_gec.languages.language import Language
+from fairseq_gec.languages.suggestions import SPELLING_FILE, SpellingModel, Suggester
+from fairseq_gec.recipes.spelling_fit import fit_spelling
+
+RU = Language.load("ru")
+
+
+def bundled(code):
+    return Suggester(Language.load(code), SpellingModel.read(BUNDLED / code / SPELLING_FILE))
+
+
+def test_suggestions_follow_the_slips_of_the_gold():
+    words = ["корова", "дорога", "молоко", "ворона", "собака", "погода", "голова", "работа"]
+    gold = [(word.replace("о", "ы", 1), word) for word in words * 3] + [("Штольцем",) * 2] * 5
+    Random(1).shuffle(gold)
+    language = Language(**vars(RU) | {"patterns": None})
+    model = fit_spelling(language, ["солома салама"], gold, 100)
+    assert Suggester(language, model).suggest("Сылома")[0] == "Солома"
+    assert Suggester(language, model).suggest("Штольцем") is None
+    with pytest.raises(InputError, match="no misspellings"):
+        fit_spelling(language, words, [(word, word) for word in words], 100)
+
+
+def test_the_bundled_models_mend_unknown_words_and_leave_rare_ones():
+    ru = bundled("ru")
+    mended = {"сочитает": "сочетает", "Празника": "Праздника", "посвещён": "посвящён"}
+    assert {word: ru.suggest(word)[0] for word in mended} == mended
+    assert not any(map(ru.suggest, ["еще", "ёлка", "Штольц", "ВУЗовец", "я" * 10_000]))
+    assert Corrector.load("uk").correct("Це наш універсітет.").corrected == "Це наш університет."
+
+
+def test_a_folder_may_lack_suggestions_but_not_have_broken_ones(tmp_path):
+    folder = shutil.copytree(BUNDLED / "uk", tmp_path / "model")
+    for content, cause in (("[1", "damaged"), ('{"format_version": 2}', "newer")):
+        (folder / SPELLING_FILE).write_text(content)
+        with pytest.raises(InputError, match=cause):
+            Corrector.load(folder)
+    (folder / SPELLING_FILE).unlink()
+    assert Corrector.load(folder).correct("Я знаю що він тут.").corrected == "Я знаю, що він тут."
