@@ -117,6 +117,7 @@ def test_paragraphs_phrases_endings_and_answers_with_nothing_expected(ru):
     [wrong], [right] = (judged(ru, f"Мы вышли из [{w}|] поздно.") for w in ("школой", "школы"))
     assert (wrong.verdict, right.verdict, right.needs_review) == ("error", "alternative", True)
     assert "школы" in wrong.suggestions
+    assert judged(ru, "Мы ждём [празника|].")[0].suggestions == ["праздника"]
 
 
 def test_the_prior_moves_the_probability(ru):

@@ -35,7 +35,7 @@ class Assessor:
     ) -> None:
         self.committee, self.config = committee, config
         self.calibration = calibration
-        self.forms = Forms(committee.language)
+        self.forms = Forms(committee.language, committee.voters[0].chunker.repair)
         self._lock = threading.Lock()
 
     @classmethod

@@ -1,5 +1,6 @@
 """How a learner's answer differs from the expected one, as far as the dictionary can tell."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -27,7 +28,10 @@ class Difference:
 
 
 class Forms:
-    def __init__(self, language: Language) -> None:
+    def __init__(
+        self, language: Language, repair: Callable[[str], tuple[str, float] | None]
+    ) -> None:
+        self._repair = repair
         self._language, self._speller = language, Speller(language)
         self._morphology = morphology_of(language)
         self.difference = lru_cache(50_000)(self._difference)
@@ -60,7 +64,7 @@ class Forms:
     def spellings(self, text: str) -> list[str]:
         """What the dictionary makes of a misspelt answer."""
         words = self.words(text)
-        mended = [(self._speller.mend(word) or (word, 0))[0] for word in words]
+        mended = [(self._repair(word) or (word, 0))[0] for word in words]
         return [detokenize(" ".join(mended))] if mended != words else []
 
     def _difference(self, given: str, expected: str) -> Difference:

@@ -29,7 +29,7 @@ class Chunker:
         self._encode, self._unknown, self._guards = encode, unknown, guards
         self.max_pieces = max_pieces
         self.read = lru_cache(100_000)(self._word_and_pieces)
-        self._repair = lru_cache(100_000)(guards.repair)
+        self.repair = lru_cache(100_000)(guards.repair)
 
     def _word_and_pieces(self, token: str) -> tuple[str, list[int]]:
         word = self._guards.read(token)
@@ -55,7 +55,7 @@ class Chunker:
         ):
             allowed = []
         edits = [part for edit in allowed for part in self._word_by_word(chunk, edit)]
-        for i, mended in enumerate(map(self._repair, chunk.tokens)):
+        for i, mended in enumerate(map(self.repair, chunk.tokens)):
             if mended:
                 edits = _with_repair(edits, Edit(i, i + 1, *mended))
         return shifted(sorted(edits, key=lambda edit: edit[:2]), chunk.offset)
