@@ -29,7 +29,7 @@ def test_quality_takes_models_ensembles_and_files(cli, tmp_path):
         *arguments, "--baseline", tmp_path / "a&b.txt", "--published", "unlp-test", "--json"
     )
     file, ensemble, aspell, *published = rows = json.loads(outcome.out)
-    assert [row["recall"] for row in (file, ensemble, aspell)] == [0, 0.5, 0.5]
+    assert [row["recall"] for row in (file, ensemble, aspell)] == [0, 1, 0.5]
     assert (
         ensemble["by_type"]["punctuation"]["recall"],
         aspell["by_type"]["spelling"]["recall"],

@@ -128,7 +128,8 @@ def either_form(request, toy_checkpoints, text_checkpoint):
     return unsettled(Ensemble.load([text_checkpoint] * 2), 0.02)
 
 
-def test_drafts_checked_a_few_steps_at_a_time_give_the_same(either_form):
+def test_drafts_checked_a_few_steps_at_a_time_give_the_same(either_form, monkeypatch):
+    monkeypatch.setattr("fairseq_gec.decoding.drafting._FEWEST_STEPS", 2)
     sources = random_sources(either_form, 30, 20)
     with torch.no_grad():
         whole, short = (

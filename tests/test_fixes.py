@@ -80,7 +80,7 @@ def test_bf16_is_autocast_and_not_tpu_mode(toy_shard, tmp_path):
     "imports",
     [
         "import fairseq, fairseq_gec",
-        "import fairseq_gec; from fairseq_gec import Corrector; import fairseq",
+        "import fairseq_gec.plugin, fairseq",
     ],
 )
 def test_either_import_order_registers_the_task(imports, tmp_path):

@@ -9,5 +9,6 @@ rows:
   gold only: {overrides: [noise=mined, "pretrain.corpus={text:0.0,gold:1.0}"]}
   spell: {overrides: [noise=spell, "noise.spell={aspell_mode:ultra,aspell_words:30000}"]}
   mined: {overrides: [noise=mined]}
-  mined + morphology + light spell: {overrides: [noise=laptop, ~noise.letters]}
-  mined + morphology + letters + light spell: {overrides: [noise=laptop]}
+  mined + morphology + light spell:
+    overrides: [noise=laptop, &rate noise.morphology.rate=0.025, ~noise.letters]
+  mined + morphology + letters + light spell: {overrides: [noise=laptop, *rate]}

@@ -3,6 +3,7 @@
 overrides:
   - model=edits_tiny
   - subwords.size=2000
+  - spelling_words=0
   - pretrain.corpus={shards:1,text:0.09,noised_gold:0.0,gold:0.0}
   - pretrain.updates=400
   - pretrain.tokens_per_update=2000
