@@ -120,8 +120,8 @@ class Recipe:
 
     def noise_sources(self) -> dict[str, Noise]:
         """In the order in which they apply. None, if no phase has noise."""
-        sources = load_sources(self.noise, self.language)
-        return sources if any(p.corpus.is_noised() for p in self.phases().values()) else {}
+        is_noised = any(phase.corpus.is_noised() for phase in self.phases().values())
+        return load_sources(self.noise, self.language) if is_noised else {}
 
     def count_gpus(self) -> int:
         if self.gpus == 0:
