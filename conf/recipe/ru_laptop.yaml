@@ -24,9 +24,9 @@ assessment:
   labels: null  # ReLCo's training set
   trained_share: 0.3
 pretrain:
-  corpus: {shards: 5, text: 1.6, noised_gold: 4.0, gold: 1.0}
-  updates: 5200
-  checkpoint_every: 300
+  corpus: {shards: 6, text: 2.1, noised_gold: 6.0, gold: 1.0}
+  updates: 8000
+  checkpoint_every: 500
   options: {end_learning_rate: 0.0005, disable_validation: true}
 finetune:
   corpus: {shards: 1, text: 0.05, noised_gold: 2.0, gold: 3.0}

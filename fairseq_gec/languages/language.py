@@ -23,6 +23,7 @@ class Language:
     aspell: str | None = None  # the name of the Aspell dictionary
     morphology: str | None = None  # the name of the pymorphy3 dictionary
     grammemes: list[str] = field(default_factory=list)  # those that are word features
+    feature_set: int = 1  # 2 adds agreement and more; a model keeps the set that it learned
     abbreviations: list[str] = field(default_factory=list)  # a full stop after these goes on
     more_words: list[str] = field(default_factory=list)  # common ones that pymorphy3 lacks
     negation: str | None = None  # a particle that is written apart from verbs

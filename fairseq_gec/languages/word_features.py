@@ -1,8 +1,10 @@
 """Word features: what the dictionary and the spelling say about each source word."""
 
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+from fairseq_gec.languages.agreement import FORMS, Agreement, agreement_of
 from fairseq_gec.languages.language import Language
 from fairseq_gec.languages.morphology import morphology_of
 from fairseq_gec.text.tokens import plain
@@ -10,6 +12,8 @@ from fairseq_gec.text.tokens import plain
 _SHAPES = ("capital", "upper", "digit", "punctuation", "foreign", "known", "unknown")
 _JOINS = ("solid-left", "solid-right", "hyphen-left", "hyphen-right", "in-compound")
 _LETTER_PLACES = (0, 1, -2, -1)  # euphony depends on the sounds at a word's edges
+_SIGNS = {"Pd": "dash", "Pi": "quote", "Pf": "quote"}  # by Unicode category: texts differ in them
+_AGREEMENTS = ("agrees-left", "agrees-right", "clashes-left", "clashes-right")
 
 
 class WordFeatures:
@@ -21,8 +25,14 @@ class WordFeatures:
         letters = [*language.alphabet, "vowel", "consonant"]
         names = [*_SHAPES, *_JOINS, *language.grammemes]
         names += [f"{place}:{letter}" for place in _LETTER_PLACES for letter in letters]
+        self._is_full = language.feature_set >= 2
+        if self._is_full:
+            names += ["dash", "quote", *_AGREEMENTS, *FORMS]
+            names += [f"likeliest:{grammeme}" for grammeme in language.grammemes]
         self._ids = {name: i for i, name in enumerate(names)}
         self._of_word = lru_cache(200_000)(self._describe)
+        self._of_pair = lru_cache(200_000)(self._relate)
+        self._agreement = lru_cache(200_000)(self._agreement_of)
 
     def __len__(self) -> int:
         return len(self._ids)
@@ -38,11 +48,24 @@ class WordFeatures:
                 if right == "-" and knows("".join(words[i - 1 : i + 2])):
                     features[i].append(self._ids["in-compound"])
                 elif left.isalpha() and right.isalpha():
-                    for join, spelling in (("solid", left + right), ("hyphen", f"{left}-{right}")):
-                        if knows(spelling):
-                            features[i - 1].append(self._ids[f"{join}-right"])
-                            features[i].append(self._ids[f"{join}-left"])
+                    for relation in self._of_pair(left, right):
+                        features[i - 1].append(self._ids[f"{relation}-right"])
+                        features[i].append(self._ids[f"{relation}-left"])
         return features
+
+    def _relate(self, left: str, right: str) -> tuple[str, ...]:
+        assert self._morphology
+        spellings = {"solid": left + right, "hyphen": f"{left}-{right}"}
+        relations = [join for join, word in spellings.items() if self._morphology.knows(word)]
+        if self._is_full:
+            modifier, head = self._agreement(left).as_modifier, self._agreement(right).forms
+            if modifier and head:
+                relations.append("agrees" if modifier & head else "clashes")
+        return tuple(relations)
+
+    def _agreement_of(self, word: str) -> Agreement:
+        assert self._morphology
+        return agreement_of(self._morphology.readings(word))
 
     def _describe(self, word: str) -> tuple[int, ...]:
         is_own = self._language.has_own_letter(word)
@@ -60,6 +83,18 @@ class WordFeatures:
                 sound = "vowel" if letter in self._language.vowels else "consonant"
                 names += f"{place}:{letter}", f"{place}:{sound}"
             if self._morphology:
-                names.append("known" if self._morphology.knows(word) else "unknown")
-                names += sorted(self._morphology.grammemes(word))
+                names += self._from_dictionary(word)
+        elif word:
+            names.append("quote" if word == '"' else _SIGNS.get(unicodedata.category(word[0]), ""))
         return tuple(self._ids[name] for name in names if name in self._ids)
+
+    def _from_dictionary(self, word: str) -> Iterator[str]:
+        assert self._morphology
+        is_listed = self._is_full and word.lower() in self._language.more_words
+        yield "known" if is_listed or self._morphology.knows(word) else "unknown"
+        if not self._is_full:
+            yield from sorted(self._morphology.grammemes(word))
+        elif readings := self._morphology.readings(word):
+            yield from sorted(frozenset().union(*(each.grammemes for each in readings)))
+            yield from sorted(f"likeliest:{grammeme}" for grammeme in readings[0].grammemes)
+            yield from sorted(self._agreement(word).forms)

@@ -19,7 +19,7 @@ from fairseq_gec.languages.language import LANGUAGE_FILE, Language
 from fairseq_gec.languages.lexicon import Lexicon
 from fairseq_gec.plugin.edits_generator import EditsGenerator
 from fairseq_gec.plugin.muon import mark_embeddings
-from fairseq_gec.plugin.precision import autocast
+from fairseq_gec.plugin.precision import autocast, training_autocast
 from fairseq_gec.plugin.subwords import Subwords
 from fairseq_gec.plugin.validation import count_edits, log_scores
 from fairseq_gec.plugin.word_dropout import drop_words
@@ -136,7 +136,7 @@ class GecTask(TranslationTask):
         if rate := self.cfg.source_word_dropout:
             tokens = drop_words(sample["net_input"]["src_tokens"], self.lexicon.source, rate)
             sample["net_input"] = {**sample["net_input"], "src_tokens": tokens}
-        with autocast(self.precision, model):
+        with training_autocast(self.precision, model):
             loss, sample_size, log = criterion(model, sample)
         optimizer.backward(loss * 0 if ignore_grad else loss)
         return loss, sample_size, log
