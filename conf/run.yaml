@@ -21,6 +21,9 @@ gpus: null               # null: all that are visible; 0: the CPU
 tokens_per_device: 8000  # at most, in one batch; larger updates are summed from several
 cores: null              # null: all
 
+language:
+  feature_set: 2         # not in the language's file: `--language uk` must fit older checkpoints
+
 text:                    # clean monolingual text
   path: ???              # a .txt, .gz or .xz file, a folder of them, or cc100:uk; null: none
   weights: {}            # start of a file's name: how often its sentences count

@@ -182,3 +182,12 @@ def test_a_truncated_model_folder_is_refused(cli, tmp_path, name):
     folder = shutil.copytree(BUNDLED / "uk", tmp_path / "uk")
     (folder / name).write_bytes((folder / name).read_bytes()[:999])
     assert str(folder) in cli("correct", "--model", folder, stdin=WRONG).refusal()
+
+
+def test_other_languages_of_the_same_script_are_left_alone():
+    foreign = ["Я знаю что он придёт но не знаю когда.", "Аз зная че той ще дойде утре сутринта."]
+    corrections = Corrector.load("uk").correct(
+        [*foreign, "Я знаю що він прийде на вокзал воврем’я."]
+    )
+    assert [each.corrected for each in corrections[:2]] == foreign
+    assert corrections[2].corrected.startswith("Я знаю, що")

@@ -9,6 +9,7 @@ from fairseq_gec.decoding.drafting import Drafter
 from fairseq_gec.decoding.ensemble import Ensemble
 from fairseq_gec.decoding.guards import Guards
 from fairseq_gec.decoding.hypothesis import Hypothesis
+from fairseq_gec.decoding.repairs import Repairs
 from fairseq_gec.decoding.search import Search
 from fairseq_gec.decoding.settings import correct_config
 from fairseq_gec.languages.language import Language
@@ -107,7 +108,7 @@ def test_guards(old, new, allowed):
     ],
 )
 def test_dictionary_repairs(token, mended):
-    assert Guards(Language.load("uk"), correct_config({}, []).decode).repair(token) == (
+    assert Repairs(Language.load("uk"), correct_config({}, []).decode).of_word(token) == (
         mended and (mended, 1.0)
     )
 

@@ -3,6 +3,7 @@
 import argparse
 import re
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -191,6 +192,18 @@ def test_word_dropout_hides_whole_words():
     words = [tuple(word) for word in dropped[0, :-1].view(-1, 2).tolist()]
     assert set(words) == {(4, 5), (UNK, UNK)} and 70 < words.count((UNK, UNK)) < 130
     assert dropped[1, 1:3].tolist() == [EOS, PAD]
+
+
+def test_the_second_feature_set_tells_agreement_and_keeps_the_first_ones_numbers():
+    first = WordFeatures(Language.load("ru"))
+    second = WordFeatures(replace(Language.load("ru"), feature_set=2))
+    names = list(second._ids)
+    assert names[: len(first)] == list(first._ids)
+    words = second.of_sentence(["новая", "книга", "‒", "новый", "книгу"])
+    told = [{names[i] for i in word if i >= len(first)} for word in words]
+    assert {"agrees-right", "nomn:femn", "likeliest:ADJF"} <= told[0]
+    assert told[2] == {"dash"}
+    assert "clashes-right" in told[3] and "clashes-left" in told[4]
 
 
 def test_word_features_tell_what_the_dictionary_knows():

@@ -5,8 +5,10 @@ import pytest
 
 from fairseq_gec import Corrector, InputError
 from fairseq_gec.decoding.model_names import BUNDLED
+from fairseq_gec.languages.joins import Joiner
 from fairseq_gec.languages.language import Language
-from fairseq_gec.languages.suggestions import SPELLING_FILE, SpellingModel, Suggester
+from fairseq_gec.languages.spelling_model import SPELLING_FILE, SpellingModel
+from fairseq_gec.languages.suggestions import Suggester
 from fairseq_gec.recipes.spelling_fit import fit_spelling
 
 RU = Language.load("ru")
@@ -21,11 +23,32 @@ def test_suggestions_follow_the_slips_of_the_gold():
     gold = [(word.replace("о", "ы", 1), word) for word in words * 3] + [("Штольцем",) * 2] * 5
     Random(1).shuffle(gold)
     language = Language(**vars(RU) | {"patterns": None})
-    model = fit_spelling(language, ["солома салама"], gold, 100)
+    model = fit_spelling(language, lambda: ["солома салама"], gold, 100)
     assert Suggester(language, model).suggest("Сылома")[0] == "Солома"
     assert Suggester(language, model).suggest("Штольцем") is None
     with pytest.raises(InputError, match="no misspellings"):
-        fit_spelling(language, words, [(word, word) for word in words], 100)
+        fit_spelling(language, lambda: words, [(word, word) for word in words], 100)
+
+
+def test_words_are_joined_as_clean_text_has_them():
+    solid = ["по скольку", "во преки", "в добавок", "на столько", "по началу", "не смотря"]
+    gold = [(f"и {pair} да", f"и {pair.replace(' ', '')} да") for pair in solid * 3]
+    gold += [(f"и {pair} да",) * 2 for pair in ("в купе", "за то", "на встречу") * 3]
+    Random(1).shuffle(gold)
+    text = [target for _, target in gold] * 5 + ["вкупе , зато , навстречу"] + ["вопреки"] * 9
+    text += ["Неспроста"] * 20 + ["на силу"] * 20 + ["насилу"]
+    joiner = Joiner(
+        RU, fit_spelling(Language(**vars(RU) | {"patterns": None}), lambda: text, gold, 99)
+    )
+    assert joiner.suggest("Не спроста")[0] == "Неспроста"
+    assert not any(map(joiner.suggest, ["на силу", "не Спроста", "не дома", "и ,", "-"]))
+
+
+def test_a_join_replaces_both_words_and_nothing_else():
+    corrected = Corrector.load("ru").correct(
+        "Он  пришёл во\u00a0преки всему, как-будто так и надо."
+    )
+    assert corrected.corrected == "Он  пришёл вопреки всему, как будто так и надо."
 
 
 def test_the_bundled_models_mend_unknown_words_and_leave_rare_ones():

@@ -13,7 +13,6 @@ grammemes: [
   Apro, Anum, Prnt, Name, Surn, Patr, Geox, Orgn, Init, Abbr, Fixd, Pltm, Sgtm,
   Dist, Slng, Infr, Arch, Erro,
 ]
-feature_set: 2
 abbreviations: [акад, англ, г, гг, им, напр, о, обл, п, проф, рис, с, св, см, ср, ст, т, табл, ул]
 fold: {ё: е, Ё: Е}
 negation: не

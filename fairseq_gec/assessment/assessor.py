@@ -21,6 +21,7 @@ from fairseq_gec.assessment.settings import AssessConfig, split_overrides
 from fairseq_gec.decoding.committee import Committee, Models
 from fairseq_gec.decoding.model_names import path_of
 from fairseq_gec.errors import InputError
+from fairseq_gec.languages.identification import Identifier
 from fairseq_gec.languages.language import Language
 
 _MOST_SUGGESTIONS = 3
@@ -35,7 +36,8 @@ class Assessor:
     ) -> None:
         self.committee, self.config = committee, config
         self.calibration = calibration
-        self.forms = Forms(committee.language, committee.voters[0].chunker.repair)
+        self.forms = Forms(committee.language, committee.voters[0].chunker.repairs.of_word)
+        self._identifier = Identifier(committee.language)
         self._lock = threading.Lock()
 
     @classmethod
@@ -52,7 +54,7 @@ class Assessor:
 
     def fault(self, exercise: Exercise) -> str | None:
         """Why an exercise would be refused."""
-        return language_fault(exercise, self.committee.language)
+        return language_fault(exercise, self._identifier)
 
     def assess(
         self, exercises: Iterable[Exercise | Mapping[str, Any]], rule: str | None = None

@@ -16,6 +16,7 @@ from fairseq_gec.decoding.batches import by_length, pad
 from fairseq_gec.decoding.chunks import Chunk, Chunker
 from fairseq_gec.decoding.guards import Guards
 from fairseq_gec.decoding.hardware import choose_device, choose_precision
+from fairseq_gec.decoding.repairs import Repairs
 from fairseq_gec.decoding.settings import CorrectConfig, DecodeConfig, correct_config
 from fairseq_gec.decoding.voter import Scored, Voter
 from fairseq_gec.errors import InputError
@@ -65,7 +66,8 @@ class TransformersVoter(Voter):
                 f"A max_length of {reading.max_length} leaves too few tokens for text."
             )
         unknown = -1 if tokenizer.unk_token_id is None else tokenizer.unk_token_id
-        self.chunker = Chunker(self._encode, unknown, Guards(self.language, config), room)
+        guards, repairs = Guards(self.language, config), Repairs(self.language, config)
+        self.chunker = Chunker(self._encode, unknown, guards, repairs, room)
         self._as_seen = lru_cache(100_000)(lambda word: self._decode(self._encode(word)))
 
     def _encode(self, word: str) -> list[int]:

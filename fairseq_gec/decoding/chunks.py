@@ -6,6 +6,8 @@ from functools import lru_cache
 from itertools import accumulate, chain
 
 from fairseq_gec.decoding.guards import Guards, with_users_apostrophe
+from fairseq_gec.decoding.repairs import Repairs
+from fairseq_gec.languages.identification import Identifier
 from fairseq_gec.text.alignment import word_edits
 from fairseq_gec.text.edits import Edit, apply_to_words, shifted
 from fairseq_gec.text.sentences import split_chunks
@@ -23,13 +25,18 @@ class Chunk:
 
 class Chunker:
     def __init__(
-        self, encode: Callable[[str], list[int]], unknown: int, guards: Guards, max_pieces: int
+        self,
+        encode: Callable[[str], list[int]],
+        unknown: int,
+        guards: Guards,
+        repairs: Repairs,
+        max_pieces: int,
     ) -> None:
         """`encode` gives a word's pieces, with `unknown` for what the model cannot read."""
         self._encode, self._unknown, self._guards = encode, unknown, guards
-        self.max_pieces = max_pieces
+        self.repairs, self.max_pieces = repairs, max_pieces
+        self._identifier = Identifier(guards.language)
         self.read = lru_cache(100_000)(self._word_and_pieces)
-        self.repair = lru_cache(100_000)(guards.repair)
 
     def _word_and_pieces(self, token: str) -> tuple[str, list[int]]:
         word = self._guards.read(token)
@@ -41,7 +48,7 @@ class Chunker:
         words, sizes = [word for word, _ in readings], [len(pieces) for _, pieces in readings]
         for span in split_chunks(words, sizes, self.max_pieces):
             part = slice(span.start, span.stop)
-            if self._guards.language.is_language_of(words[part]):
+            if self._identifier.is_language_of(words[part]):
                 pieces = list(chain.from_iterable(pieces for _, pieces in readings[part]))
                 starts = [0, *accumulate(sizes[part])]
                 is_last = span.stop == len(words)
@@ -55,9 +62,8 @@ class Chunker:
         ):
             allowed = []
         edits = [part for edit in allowed for part in self._word_by_word(chunk, edit)]
-        for i, mended in enumerate(map(self.repair, chunk.tokens)):
-            if mended:
-                edits = _with_repair(edits, Edit(i, i + 1, *mended))
+        for repair in self.repairs.of_sentence(chunk.tokens):
+            edits = _with_repair(edits, repair)
         return shifted(sorted(edits, key=lambda edit: edit[:2]), chunk.offset)
 
     def _allows(self, chunk: Chunk, edit: Edit) -> bool:
@@ -88,8 +94,8 @@ class Chunker:
 
 
 def _with_repair(edits: list[Edit], repair: Edit) -> list[Edit]:
-    """Where the model changes the same word, the surer of the two wins."""
-    rivals = [edit for edit in edits if edit.start <= repair.start < edit.end]
+    """Of edits to the same words, the surest wins."""
+    rivals = [edit for edit in edits if edit.start < repair.end and repair.start < edit.end]
     if any(edit.confidence >= repair.confidence for edit in rivals):
         return edits
     return [*(edit for edit in edits if edit not in rivals), repair]

@@ -13,7 +13,7 @@ from fairseq_gec.decoding import model_folder
 from fairseq_gec.decoding.model_names import bundled_names, path_of
 from fairseq_gec.errors import InputError
 from fairseq_gec.languages.lexicon import Lexicon
-from fairseq_gec.languages.suggestions import SpellingModel
+from fairseq_gec.languages.spelling_model import SpellingModel
 from fairseq_gec.plugin.architectures import architecture_of, build_model
 from fairseq_gec.plugin.task import CHECKPOINT_VERSION
 from fairseq_gec.text.vocabulary import SUBWORDS_FILE

@@ -4,6 +4,7 @@ from fairseq_gec.decoding.chunks import Chunk, Chunker
 from fairseq_gec.decoding.ensemble import Ensemble
 from fairseq_gec.decoding.guards import Guards
 from fairseq_gec.decoding.hypothesis import Hypothesis
+from fairseq_gec.decoding.repairs import Repairs
 from fairseq_gec.decoding.search import Search
 from fairseq_gec.decoding.settings import DecodeConfig
 from fairseq_gec.decoding.voter import Scored, Sentence, Voter
@@ -22,9 +23,10 @@ class FairseqVoter(Voter):
         self.config, self.search = config, Search(ensemble, config)
         self.parameters = sum(w.numel() for model in ensemble.models for w in model.parameters())
         positions = min(min(model.max_positions()) for model in ensemble.models)
-        guards = Guards(self.language, config, ensemble.spelling)
+        guards = Guards(self.language, config)
+        repairs = Repairs(self.language, config, ensemble.spelling)
         longest = min(_CHUNK_PIECES, positions // 2)
-        self.chunker = Chunker(self._lexicon.source.encode, UNK, guards, longest)
+        self.chunker = Chunker(self._lexicon.source.encode, UNK, guards, repairs, longest)
 
     def _best(self, chunks: list[Chunk]) -> list[list[Edit]]:
         return list(map(self.edits, chunks, self.search.best([each.pieces for each in chunks])))

@@ -7,7 +7,6 @@ import regex
 from fairseq_gec.decoding.settings import DecodeConfig
 from fairseq_gec.languages.language import Language
 from fairseq_gec.languages.spelling import Speller
-from fairseq_gec.languages.suggestions import SpellingModel, Suggester
 from fairseq_gec.text.edits import Edit
 from fairseq_gec.text.tokens import is_punctuation, plain
 
@@ -19,28 +18,15 @@ _SHORT_SENTENCE = 5
 
 
 class Guards:
-    def __init__(
-        self, language: Language, config: DecodeConfig, spelling: SpellingModel | None = None
-    ) -> None:
+    def __init__(self, language: Language, config: DecodeConfig) -> None:
         self.language = language
         self._config = config
         self._speller = Speller(language)
-        self._suggester = Suggester(language, spelling) if spelling else None
 
     def read(self, token: str) -> str:
         """The word that the model is shown for a token."""
         word = "_".join((plain(token) or token).split())[:LONGEST_WORD] or "_"
         return self._speller.without_lookalikes(word)
-
-    def repair(self, token: str) -> tuple[str, float] | None:
-        """What the dictionary makes of a token, and how sure it is."""
-        if not self._config.dictionary_repairs:
-            return None
-        word = plain(token)
-        if (mended := self._speller.mend(word)) != word:
-            return with_users_apostrophe(mended, token), 1.0
-        found = self._suggester.suggest(word) if self._suggester else None
-        return found and (with_users_apostrophe(found[0], token), found[1])
 
     def is_editable(self, word: str) -> bool:
         """Numbers, addresses, code, emoji and foreign words are neither changed nor invented."""

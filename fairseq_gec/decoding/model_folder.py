@@ -15,7 +15,7 @@ from fairseq_gec.decoding.model_names import CONFIG_FILE
 from fairseq_gec.errors import InputError
 from fairseq_gec.languages.language import Language
 from fairseq_gec.languages.lexicon import Lexicon
-from fairseq_gec.languages.suggestions import SPELLING_FILE, SpellingModel
+from fairseq_gec.languages.spelling_model import SPELLING_FILE, SpellingModel
 from fairseq_gec.plugin.architectures import build_model
 from fairseq_gec.text.files import write_lines
 from fairseq_gec.text.vocabulary import DICTIONARY_FILE, SUBWORDS_FILE, Vocabulary

@@ -73,8 +73,3 @@ class Language:
         """Whether the word has only our letters, apart from apostrophes and hyphens."""
         letters = word.lower().replace("'", "").replace("-", "")
         return letters.isalpha() and not (self.alphabet and letters.strip(self.alphabet))
-
-    def is_language_of(self, words: list[str]) -> bool:
-        """Whether a sentence has enough of our words to be worth correcting."""
-        lettered = [word for word in words if any(map(str.isalpha, word))]
-        return 0 < len(lettered) <= 3 * sum(map(self.has_own_letter, lettered))

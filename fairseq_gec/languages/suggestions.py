@@ -3,14 +3,11 @@
 Words near it compete with leaving it alone, by how common they are and how common the slip is.
 """
 
-import json
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass
 from functools import cached_property
 from itertools import chain
-from pathlib import Path
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA, Levenshtein
@@ -19,33 +16,12 @@ from fairseq_gec.errors import InputError
 from fairseq_gec.languages.language import Language
 from fairseq_gec.languages.morphology import morphology_of
 from fairseq_gec.languages.spelling import Speller
-from fairseq_gec.text.files import write_lines
+from fairseq_gec.languages.spelling_model import Features, Options, SpellingModel, Suggestion
 
-SPELLING_FILE = "spelling.json"
-FORMAT_VERSION = 1
-Features = dict[str, float]
 _SHORTEST, _LONGEST = 4, 30
 _SHORTEST_FOR_TWO_SLIPS = 6
 _SHORTEST_ROOT = 5
 _ENDING = 2  # letters
-
-
-@dataclass
-class SpellingModel:
-    words: dict[str, int]  # in lower case, with their counts in clean text
-    slips: dict[str, int]  # keys of `slip_keys`, with the number of misspellings that show each
-    weights: Features
-
-    def write(self, path: Path) -> None:
-        values = {"format_version": FORMAT_VERSION, **asdict(self)}
-        write_lines(path, [json.dumps(values, ensure_ascii=False, separators=(",", ":"))])
-
-    @classmethod
-    def read(cls, path: Path) -> "SpellingModel":
-        values = json.loads(path.read_bytes())
-        if values.pop("format_version") > FORMAT_VERSION:
-            raise InputError(f"{path} was written by a newer release of fairseq-gec.")
-        return cls(**values)
 
 
 def slip_keys(right: str, wrong: str) -> Iterator[tuple[str, str, str]]:
@@ -71,28 +47,19 @@ class Suggester:
         self._language, self._morphology, self._model = language, morphology, model
         self._knows = Speller(language).knows
 
-    def suggest(self, word: str) -> tuple[str, float] | None:
-        """The likeliest word, and its probability."""
-        weights = self._model.weights
-        scores = {
-            option: sum(weights.get(name, 0.0) * value for name, value in features.items())
-            for option, features in self.options(word).items()
-        }
-        best = max(scores, key=scores.__getitem__, default=word)
-        if best == word:
-            return None
-        return best, 1 / sum(math.exp(score - scores[best]) for score in scores.values())
+    def suggest(self, word: str, is_first: bool = False) -> Suggestion | None:
+        return self._model.choose(self.options(word, is_first))
 
     def is_doubtful(self, word: str) -> bool:
         is_plain = word[1:].islower() and self._language.is_own_word(word)
         return is_plain and _SHORTEST <= len(word) <= _LONGEST and not self._knows(word)
 
-    def options(self, word: str) -> dict[str, Features]:
-        """The word itself, and then its rivals. None, if it is not in doubt or has no rival."""
+    def options(self, word: str, is_first: bool = False) -> Options:
+        """None, if the word is not in doubt or has no rival."""
         lower, is_capital = word.lower(), word[0:1].isupper()
         if not self.is_doubtful(word) or not (rivals := self._rivals(lower)):
             return {}
-        options = {word: self._as_written(lower, is_capital)}
+        options = {word: self._as_written(lower, is_capital and not is_first)}
         for rival in rivals:
             options[rival.capitalize() if is_capital else rival] = self._as_meant(rival, lower)
         return options
@@ -139,7 +106,7 @@ class Suggester:
                 yield from [head + new + tail[1:] for new in self._meant_letters.get(tail[0], ())]
 
     def _count(self, word: str) -> int:
-        return self._model.words.get(self._language.folded(word), 0)
+        return self._model.count(self._language.folded(word))
 
     def _as_written(self, word: str, is_capital: bool) -> Features:
         roots = (word[i:] for i in range(2, len(word) - _SHORTEST_ROOT + 1))
@@ -158,6 +125,7 @@ class Suggester:
             counts = [math.log(self._count(part)) for part in parts]
             return {
                 "apart": 1.0,
+                "apart count": math.log1p(self._count(rival)),
                 "apart rarer": min(counts),
                 "apart commoner": max(counts),
                 "apart letter": float(min(map(len, parts)) == 1),

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from fairseq_gec.errors import InputError
-from fairseq_gec.languages.suggestions import SPELLING_FILE
+from fairseq_gec.languages.spelling_model import SPELLING_FILE
 from fairseq_gec.preprocess.clean import clean_sentences
 from fairseq_gec.preprocess.confusions import write_confusions
 from fairseq_gec.preprocess.corpus import Corpus, CorpusConfig
@@ -116,7 +116,7 @@ class DataStages:
         from fairseq_gec.recipes.spelling_fit import fit_spelling  # slow to import
 
         recipe, gold = self._recipe, list(read_pairs(self.train))
-        text = read_lines(self.text.folder / _TEXT)
+        text = partial(read_lines, self.text.folder / _TEXT)
         model = fit_spelling(recipe.language, text, gold, recipe.spelling_words)
         model.write(folder / SPELLING_FILE)
 

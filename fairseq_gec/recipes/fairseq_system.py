@@ -10,7 +10,7 @@ from fairseq_gec.decoding.committee import Committee
 from fairseq_gec.decoding.ensemble import Ensemble
 from fairseq_gec.decoding.fairseq_voter import FairseqVoter
 from fairseq_gec.decoding.settings import CorrectConfig, DecodeConfig
-from fairseq_gec.languages.suggestions import SPELLING_FILE, SpellingModel
+from fairseq_gec.languages.spelling_model import SPELLING_FILE, SpellingModel
 from fairseq_gec.recipes.data_stages import DataStages
 from fairseq_gec.recipes.recipe import Phase, Recipe
 from fairseq_gec.recipes.report import ENSEMBLE

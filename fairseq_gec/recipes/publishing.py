@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 from fairseq_gec.assessment.calibration import CALIBRATION_FILE
-from fairseq_gec.languages.suggestions import SPELLING_FILE
+from fairseq_gec.languages.spelling_model import SPELLING_FILE
 from fairseq_gec.recipes.data_stages import DataStages
 from fairseq_gec.recipes.report import PAGE
 from fairseq_gec.recipes.stages import Stage

@@ -1,0 +1,55 @@
+"""Whether two words belong apart, with a hyphen, or solid: `по скольку`, `как-будто`."""
+
+import math
+
+from fairseq_gec.languages.language import Language
+from fairseq_gec.languages.morphology import morphology_of
+from fairseq_gec.languages.spelling_model import Features, Options, SpellingModel, Suggestion
+
+_LINKS = {"apart": " ", "hyphen": "-", "solid": ""}
+
+
+class Joiner:
+    def __init__(self, language: Language, model: SpellingModel) -> None:
+        morphology = morphology_of(language)
+        assert morphology
+        self._language, self._knows, self._model = language, morphology.knows, model
+
+    def suggest(self, phrase: str) -> Suggestion | None:
+        return self._model.choose(self.options(phrase))
+
+    def options(self, phrase: str) -> Options:
+        """For two words, or for one with a hyphen. The rivals are those that clean text has."""
+        written = "apart" if " " in phrase else "hyphen"
+        left, _, right = phrase.partition(_LINKS[written])
+        if not (left.isalpha() and right.isalpha() and right.islower()):
+            return {}
+        parts = self._language.folded(left.lower()), self._language.folded(right)
+        rivals = [
+            kind
+            for kind, link in _LINKS.items()
+            if kind != written and self._model.count(link.join(parts))
+        ]
+        if not rivals:
+            return {}
+        return {
+            left + _LINKS[kind] + right: self._features(written, kind, *parts)
+            for kind in (written, *rivals)
+        }
+
+    def _features(self, written: str, kind: str, left: str, right: str) -> Features:
+        spelling, count = left + _LINKS[kind] + right, self._model.count
+        features = {
+            f"{written} for {kind}": 1.0,
+            f"{kind} join count": math.log1p(count(spelling)),
+            f"{kind} join seen": float(count(spelling) > 0),
+        }
+        if kind != "apart":
+            return features | {f"{kind} join known": float(self._knows(spelling))}
+        return features | {
+            # That two words never meet says more if both are common.
+            "apart join rarer": math.log1p(min(count(left), count(right))),
+            "apart join known": float(self._knows(left) and self._knows(right)),
+            "apart join negation": float(left == self._language.negation),
+            "apart join letter": float(min(len(left), len(right)) == 1),
+        }
