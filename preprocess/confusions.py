@@ -17,6 +17,7 @@ Row = tuple[str, str, int]  # right, wrong, count
 FORMAT_VERSION = 2
 _HEADER = "# fairseq-gec confusion sets, version "
 _COLUMNS = ["right", "wrong", "count"]
+_DIGITS = 19  # more than any count has
 
 
 class ConfusionSets:
@@ -75,7 +76,7 @@ def read_rows(path: Path) -> Iterator[Row]:
         elif version == "1":
             found = True
             yield from ((cells[0], wrong, 1) for wrong in cells[1:])
-        elif len(cells) == len(_COLUMNS) and cells[2].isdecimal():
+        elif len(cells) == len(_COLUMNS) and cells[2].isdecimal() and len(cells[2]) < _DIGITS:
             found = True
             yield cells[0], cells[1], int(cells[2])
         elif cells != [""] and cells[0][:2] != "# " and [c.lower() for c in cells] != _COLUMNS:

@@ -2,13 +2,14 @@
 
 import json
 import shutil
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
 
 import yaml
+from filelock import FileLock
 
 from fairseq_gec.errors import InputError
 from fairseq_gec.languages.language import LANGUAGE_FILE
@@ -32,12 +33,17 @@ class Shards:
     subwords: Path
     folder: Path
 
-    def write(self, cores: int | None) -> Iterator[int]:
-        """Write the shards that are missing. Yields the number of pairs in each."""
-        missing = [n for n in range(self.corpus.config.shards) if not self._path(n).is_dir()]
+    def write(self, cores: int | None, only: Sequence[int] = ()) -> Iterator[int]:
+        """Write the shards that are missing. Yields the number of each."""
+        wanted = only or range(self.corpus.config.shards)
+        missing = [n for n in wanted if not self._path(n).is_dir()]
         blocks = (block for shard in missing for block in self.corpus.blocks(shard))
         for shard, results in groupby(map_in_order(self._worker, blocks, cores), itemgetter(0)):
-            yield self._write_shard(shard, (encoded for _, encoded in results))
+            # A job of an earlier run may still be writing it.
+            with FileLock(self.folder.with_name(f".{self.folder.name}-{shard}.lock")):
+                if not self._path(shard).is_dir():
+                    self._write_shard(shard, (encoded for _, encoded in results))
+            yield shard
         if not all(self._path(shard).is_dir() for shard in missing):
             raise InputError("A shard would be empty: use fewer shards, more passes or more data.")
 
@@ -56,9 +62,9 @@ class Shards:
         binarizer = self._binarizer()
         return lambda block: (block.shard, binarizer.encode(self.corpus.pairs(block)))
 
-    def _write_shard(self, shard: int, batches: Iterable[Encoded]) -> int:
+    def _write_shard(self, shard: int, batches: Iterable[Encoded]) -> None:
         """A folder that stock fairseq reads. It gets its name only when it is whole."""
-        scratch, binarizer = self.folder / ".unfinished", self._binarizer()
+        scratch, binarizer = self.folder / f".unfinished{shard}", self._binarizer()
         shutil.rmtree(scratch, ignore_errors=True)
         scratch.mkdir()
         for side in SIDES:
@@ -72,4 +78,3 @@ class Shards:
         (scratch / _COUNTS_FILE).write_text(json.dumps({"pairs": pairs, "too_long": too_long}))
         if pairs:
             scratch.rename(self._path(shard))
-        return pairs

@@ -82,6 +82,20 @@ def printed(output, letter):
     return [found[i] for i in sorted(found)]
 
 
+def assert_same_corpora_and_weights(run_folder, whole_run):
+    import torch
+
+    shards = list(run_folder.glob("stages/*-corpus-*/shard*/*"))
+    checkpoints = list(run_folder.glob("stages/*-seed*/checkpoint_last.pt"))
+    assert shards and checkpoints
+    for path in shards:
+        assert path.read_bytes() == (whole_run / path.relative_to(run_folder)).read_bytes(), path
+    for path in checkpoints:
+        twin = whole_run / path.relative_to(run_folder)
+        ours, whole = (torch.load(each, weights_only=False)["model"] for each in (path, twin))
+        assert all(torch.equal(ours[name], whole[name]) for name in whole), path
+
+
 def toy_pair(rng):
     """A language with three errors: a misspelling, a filler, and a missing comma."""
     fixes = {"шо": "що", "ну": "", "але": ", але"}

@@ -10,6 +10,7 @@ from commands import ROOT, run
 
 from fairseq_gec import Corrector, Scorer
 from fairseq_gec.decoding.model_names import BUNDLED
+from fairseq_gec.text.files import MAX_LINE
 from fairseq_gec.text.m2 import read_m2
 
 WRONG, RIGHT = "Я знаю що він прийде.", "Я знаю, що він прийде."
@@ -104,6 +105,17 @@ def test_a_file_in_another_encoding(cli, tmp_path):
     assert (tmp_path / "out").read_text() == "old"
     assert cli("correct", path, "--encoding", "cp1251", "-o", path).status == 0
     assert path.read_text(encoding="utf-8") == f"ok\n{RIGHT}\n"
+
+
+@pytest.mark.parametrize("option", ["--format=m2", "--nbest=2"])
+def test_only_corrected_text_may_replace_its_input(cli, tmp_path, option):
+    (path := tmp_path / "essay.txt").write_text(WRONG, encoding="utf-8")
+    assert "overwrite" in cli("correct", path, option, "-o", path).refusal()
+    assert path.read_text(encoding="utf-8") == WRONG
+
+
+def test_a_line_past_the_limit_is_refused(cli):
+    assert "line 1 is longer" in cli("correct", stdin="так " * MAX_LINE).refusal()
 
 
 def test_formats(cli):

@@ -1,17 +1,13 @@
 import json
-import re
 import shlex
 import shutil
-import subprocess
 import sys
-import time
 from dataclasses import asdict
 from pathlib import Path
 from statistics import mean
 
 import pytest
-import torch
-from commands import TOY_RECIPE, command_line
+from commands import TOY_RECIPE
 
 from fairseq_gec import Corrector, Scorer
 from fairseq_gec.recipes.recipe import load_recipe
@@ -59,23 +55,6 @@ def test_only_stages_whose_inputs_changed_run_again(cli, toy_run, tmp_path):
     assert [path.name for path in output.glob("model/weights*")] == ["weights-1.safetensors"]
     changed = cli("run", *TOY_RECIPE, f"output={output}", "seeds=[2]", "finetune.updates=2")
     assert built(changed) == ["finetune-seed2", "evaluation"]
-
-
-def test_a_killed_run_resumes_to_the_same_corpora_and_weights(cli, toy_run, tmp_path):
-    arguments = ["run", *TOY_RECIPE, f"output={tmp_path}", "seeds=[1]", "finetune.updates=0"]
-    with subprocess.Popen(command_line("fairseq-gec", *arguments), stderr=subprocess.PIPE) as first:
-        while not list(tmp_path.glob("stages/pretrain-seed1-*/checkpoint_last.pt")):
-            assert first.poll() is None, first.stderr.read()
-            time.sleep(0.01)
-        first.kill()
-    assert built(cli(*arguments)) == ["pretrain-seed1", "evaluation"]
-    [stage] = tmp_path.glob("stages/pretrain-seed1-*")
-    assert re.search(r"Loaded checkpoint .* @ 10 updates", (stage / "train.log").read_text())
-    for path in tmp_path.glob("stages/pretrain-corpus-*/*/*"):
-        assert path.read_bytes() == (toy_run / path.relative_to(tmp_path)).read_bytes()
-    folders = stage, toy_run / "stages" / stage.name
-    resumed, whole = (torch.load(each / "checkpoint_last.pt")["model"] for each in folders)
-    assert all(torch.equal(resumed[name], whole[name]) for name in whole)
 
 
 def test_the_paper_recipe_runs_at_reduced_size_by_overrides_alone(cli, stanza_model, tmp_path):

@@ -2,7 +2,7 @@
 # The two stages of the mT5 baseline, in minutes, on a tiny untrained model of its class.
 defaults:
   - /baseline: mt5
-  - override /noise: spell
+  - override /noise: spell_demo
   - override /pretrain: mt5
   - override /finetune: mt5
 
@@ -18,12 +18,6 @@ text:
   path: null
 gold:
   held_out: 0.02
-noise:
-  spell:
-    tokens: {mean: 0.0, deviation: 0.05}  # lighter, so that the model learns to copy in time
-    characters: {mean: 0.0, deviation: 0.005}
-    aspell_mode: ultra
-    aspell_words: 2000
 subwords:
   size: 1500
 pretrain:

@@ -2,12 +2,11 @@
 # Three tiny models in minutes. Their only clean text is the corrected side of UA-GEC.
 defaults:
   - override /model: edits_tiny
+  - override /noise: demo
 
 output: runs/demo
 text:
   path: null
-noise:
-  spell: {aspell_words: 4000}
 subwords:
   size: 2000
 pretrain:

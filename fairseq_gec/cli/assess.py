@@ -23,9 +23,8 @@ if TYPE_CHECKING:
 def main(args: argparse.Namespace) -> None:
     overrides = [*args.overrides, *([f"rule={args.rule}"] if args.rule else [])]
     split_overrides(overrides)
-    for name in filter(None, (args.output, args.report)):
-        # A broken row is not written back, so the input would lose it.
-        check_writable(Path(name), [args.file] if args.file else [])
+    if args.report:
+        check_writable(Path(args.report), filter(None, (args.file, args.output)))
     with open_streams(args) as streams:
         from fairseq_gec.assessment.assessor import Assessor  # slow, so files are checked first
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 def main(args: argparse.Namespace) -> None:
     _check(args)
-    with open_streams(args) as streams:
+    with open_streams(args, in_place=args.format == "text" and not args.nbest) as streams:
         from fairseq_gec.decoding.corrector import Corrector  # slow, so files are checked first
 
         corrector = Corrector.load(args.model or ["uk"], args.overrides)

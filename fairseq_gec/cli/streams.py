@@ -59,8 +59,10 @@ class Streams:
 
 
 @contextmanager
-def open_streams(args: argparse.Namespace) -> Iterator[Streams]:
-    """OUT appears only if the block succeeds."""
+def open_streams(args: argparse.Namespace, in_place: bool = False) -> Iterator[Streams]:
+    """OUT appears only if the block succeeds. It may be FILE only `in_place`."""
+    if args.output:
+        check_writable(Path(args.output), [args.file] if args.file and not in_place else [])
     try:
         codecs.lookup(args.encoding)
     except LookupError as error:
@@ -82,7 +84,6 @@ def _open_output(name: str | None, files: ExitStack) -> IO[bytes]:
     if name is None:
         return sys.stdout.buffer
     path = Path(name)
-    check_writable(path)
     is_device = path.exists() and not path.is_file()
     scratch = path if is_device else files.enter_context(replacing(path.resolve()))
     return files.enter_context(scratch.open("wb"))

@@ -63,7 +63,10 @@ class DataStages:
 
     def add_shards(self, phase: str, config: CorpusConfig) -> Stage:
         inputs = [self.subwords, *self._corpus_inputs(config)]
-        return self._plan.add(f"{phase}-corpus", inputs, partial(self._shards, config))
+        stage = self._plan.add(f"{phase}-corpus", inputs, partial(self._shards, config))
+        for n in range(config.shards):
+            stage.jobs[f"shard{n}"] = partial(self._one_shard, config, stage.folder, n)
+        return stage
 
     def add_pairs(self, phase: str, config: CorpusConfig) -> Stage:
         """The same corpus as one file of text, for models that have subwords of their own."""
@@ -133,9 +136,16 @@ class DataStages:
         if not (folder / PAIRS_FILE).stat().st_size:
             raise InputError("A corpus would be empty: use more passes or more data.")
 
-    def _shards(self, config: CorpusConfig, folder: Path) -> dict[str, Any]:
+    def _writer(self, config: CorpusConfig, folder: Path) -> Shards:
         subwords = self.subwords.folder / SUBWORDS_FILE
-        shards = Shards(self._corpus(config), self.valid, subwords, folder)
+        return Shards(self._corpus(config), self.valid, subwords, folder)
+
+    def _one_shard(self, config: CorpusConfig, folder: Path, number: int) -> None:
+        folder.mkdir(exist_ok=True)
+        list(self._writer(config, folder).write(self._recipe.cores, [number]))
+
+    def _shards(self, config: CorpusConfig, folder: Path) -> dict[str, Any]:
+        shards = self._writer(config, folder)
         list(progress(shards.write(self._recipe.cores), "shards", config.shards))
         counts = shards.counts()
         if counts["too_long"]:

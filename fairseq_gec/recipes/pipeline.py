@@ -13,6 +13,7 @@ from omegaconf import OmegaConf
 from fairseq_gec.errors import InputError
 from fairseq_gec.recipes.data_stages import DataStages
 from fairseq_gec.recipes.inputs import read_inputs, with_downloads
+from fairseq_gec.recipes.launcher import Launcher
 from fairseq_gec.recipes.publishing import publish_corpora, publish_model
 from fairseq_gec.recipes.recipe import Recipe
 from fairseq_gec.recipes.refit import describe, fit_rule
@@ -23,11 +24,13 @@ from fairseq_gec.text.files import write_lines
 
 
 class Pipeline:
-    def __init__(self, recipe: Recipe, results: Path | None = None) -> None:
+    def __init__(
+        self, recipe: Recipe, results: Path | None = None, launcher: Launcher | None = None
+    ) -> None:
         """The stages go to the recipe's output. So do the results, unless `results` is given."""
         self.recipe, self.is_dry_run = recipe, recipe.dry_run
         self.output = Path(recipe.output)
-        self._results = results or self.output
+        self._results, self._launcher = results or self.output, launcher
         if not recipe.dry_run:
             self._check_output()
             recipe = with_downloads(recipe)
@@ -85,14 +88,20 @@ class Pipeline:
             folder.mkdir(parents=True, exist_ok=True)
         try:
             with FileLock(self.output / "stages" / "lock", timeout=0):
-                config = OmegaConf.to_yaml(asdict(self.recipe))
-                write_lines(self._results / "config.yaml", config.splitlines())
-                self._plan.run()
+                config = OmegaConf.to_yaml(asdict(self.recipe)).splitlines()
+                write_lines(self._results / "config.yaml", config)
+                self._plan.run(
+                    self._launcher and partial(self._launcher.launch, self.output, config)
+                )
                 if not self.recipe.train:
                     return publish_corpora(self._data, self._corpora, self._results)
                 return self._publish()
         except Timeout as error:
             raise InputError(f"Another run is working in {self.output}.") from error
+
+    def run_job(self, job: str) -> None:
+        """For a launcher, on behalf of the run that holds the folder."""
+        self._plan.run_job(job)
 
     def report(self) -> dict[str, Any]:
         record = self.evaluation.record()

@@ -7,9 +7,12 @@ import hashlib
 import json
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from string import digits
 from typing import Any
+
+from filelock import FileLock
 
 from fairseq_gec.recipes.progress import say
 from fairseq_gec.text.files import write_lines
@@ -24,6 +27,20 @@ class Stage:
     inputs: Any
     folder: Path
     build: Callable[[Path], dict[str, Any] | None]  # may return facts to record
+    # Its share in each job that a launcher may take, such as seed1 or shard0.
+    jobs: dict[str, Callable[[], Any]] = field(default_factory=dict)
+
+    def run(self) -> None:
+        """A job of an earlier run may still be at work here, and is then waited for."""
+        with FileLock(self.folder.with_name(f".{self.folder.name}.lock")):
+            if self.is_done():
+                return
+            self.folder.mkdir(exist_ok=True)
+            started = time.monotonic()
+            facts = self.build(self.folder) or {}
+            seconds = round(time.monotonic() - started, 1)
+            record = {"inputs": self.inputs, "seconds": seconds, **facts}
+            write_lines(self.folder / _RECORD, [json.dumps(record, ensure_ascii=False, indent=2)])
 
     def is_done(self) -> bool:
         return (self.folder / _RECORD).is_file()
@@ -47,19 +64,30 @@ class Plan:
         self.stages.append(Stage(name, json.loads(described), folder, build))
         return self.stages[-1]
 
-    def run(self) -> None:
+    def run(self, launch: Callable[[list[str]], None] | None = None) -> None:
+        """`launch` has the named jobs done elsewhere, all at once."""
+        launched: list[str] = []
         for number, stage in enumerate(self.stages, 1):
             label = f"[{number}/{len(self.stages)}] {stage.name}"
-            if stage.is_done():
-                say(f"{label}: unchanged")
-                continue
-            say(label)
-            stage.folder.mkdir(parents=True, exist_ok=True)
-            started = time.monotonic()
-            facts = stage.build(stage.folder) or {}
-            seconds = round(time.monotonic() - started, 1)
-            record = {"inputs": stage.inputs, "seconds": seconds, **facts}
-            write_lines(stage.folder / _RECORD, [json.dumps(record, ensure_ascii=False, indent=2)])
+            say(f"{label}: unchanged" if stage.is_done() else label)
+            if launch and not stage.is_done():
+                if not stage.jobs:
+                    launched = []  # jobs stop at such a stage, so they have more to do after it
+                elif not set(stage.jobs) <= set(launched):
+                    launch(launched := self._jobs_beside(stage))
+            stage.run()
+
+    def _jobs_beside(self, first: Stage) -> list[str]:
+        kinds = {job.rstrip(digits) for job in first.jobs}
+        left = (job for stage in self.stages if not stage.is_done() for job in stage.jobs)
+        return [job for job in dict.fromkeys(left) if job.rstrip(digits) in kinds]
+
+    def run_job(self, job: str) -> None:
+        for stage in self.stages:
+            if job in stage.jobs:
+                stage.jobs[job]()
+            elif not (stage.jobs or stage.is_done()):
+                return  # the run builds this one itself, and then launches the rest
 
 
 def _describe(value: Any) -> Any:

@@ -30,6 +30,7 @@ class System(ABC):
                 later -= phase.updates or 0
                 start = self.checkpoints.get(seed)
                 stage, checkpoint = self._add_training(name, phase, seed, earlier, start, later)
+                stage.jobs[f"seed{seed}"] = stage.run
                 self.stages.setdefault(seed, []).append(stage)
                 self.checkpoints[seed], earlier = checkpoint, [stage, phase.keep]
 

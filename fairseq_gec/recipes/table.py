@@ -10,6 +10,7 @@ from tabulate import tabulate
 
 from fairseq_gec.config import CONF, compose_config, overrides_under, validated
 from fairseq_gec.errors import InputError
+from fairseq_gec.recipes.launcher import Launcher
 from fairseq_gec.recipes.pipeline import Pipeline
 from fairseq_gec.recipes.progress import say
 from fairseq_gec.recipes.recipe import Recipe, load_recipe
@@ -43,7 +44,9 @@ class TableConfig:
 
 
 class Table:
-    def __init__(self, name: str, overrides: Sequence[str]) -> None:
+    def __init__(
+        self, name: str, overrides: Sequence[str], launcher: Launcher | None = None
+    ) -> None:
         """The overrides that are not the table's own go to every row. A row's own win."""
         own = overrides_under(overrides, "output=", "only=", "inputs.")
         values = [f"++{each}" if each.startswith("only=") else each for each in own]
@@ -53,7 +56,9 @@ class Table:
             raise InputError(f"only must list numbers of rows, from 1 to {len(config.rows)}.")
         self.output, self._name = Path(config.output), name
         self._pipelines = {
-            label: Pipeline(self._recipe(row, shared), self.output / name / f"row{number}")
+            label: Pipeline(
+                self._recipe(row, shared), self.output / name / f"row{number}", launcher
+            )
             for number, (label, row) in enumerate(config.rows.items(), 1)
             if number in (config.only or [number])
         }

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import torch
+
 from fairseq_gec.errors import InputError
 from fairseq_gec.plugin.quiet_import import import_fairseq
 from fairseq_gec.preprocess.shards import shard_name
@@ -24,6 +26,13 @@ def _flags(options: Mapping[str, Any]) -> list[str]:
         if value is not None and value is not False:
             flags += [f"--{key.replace('_', '-')}", *([] if value is True else [str(value)])]
     return flags
+
+
+def _updates_done(folder: Path) -> int:
+    if not (last := folder / "checkpoint_last.pt").is_file():
+        return 0
+    state = torch.load(last, map_location="cpu", weights_only=True, mmap=True)
+    return int(state["optimizer_history"][-1]["num_updates"])
 
 
 @dataclass
@@ -89,6 +98,8 @@ class Training:
 
     def run(self, folder: Path, later_updates: int) -> None:
         """Train, or go on from the last checkpoint. `later_updates` count towards the time left."""
+        if _updates_done(folder) >= (self.phase.updates or 0):
+            return  # fairseq would make one more
         command = [sys.executable, "-m", "fairseq_gec.recipes.tied_train", *self.arguments(folder)]
         with TrainingLog(folder, self.phase.updates, later_updates) as log:
             run_logged("fairseq-train", command, self.recipe, log)

@@ -16,7 +16,7 @@ from fairseq_gec.text.files import read_lines
 
 LOG_FILE = "train.log"
 _LOSS_POINTS = 60
-_EXCEPTION = re.compile(r"\b\w*(Error|Exception): .*")
+EXCEPTION = re.compile(r"\b\w*(Error|Exception): .*")
 
 
 def _statistics(line: str) -> dict[str, Any]:
@@ -41,7 +41,7 @@ class TrainingLog(ExitStack):
 
     def write(self, line: str) -> None:
         self._file.write(line)
-        if not self.cause and (error := _EXCEPTION.search(line)):
+        if not self.cause and (error := EXCEPTION.search(line)):
             self.cause = error[0].strip()
         stats = _statistics(line)
         if "valid_f05" in stats:

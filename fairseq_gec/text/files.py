@@ -9,11 +9,13 @@ import shutil
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import IO
 
 from fairseq_gec.errors import InputError
 
+MAX_LINE = 5_000_000  # characters: more than a long novel
 _UNDECODED = re.compile(r"[\udc80-\udcff]")
 _OPENING_LINES = 10  # a NUL in these betrays UTF-16; further on, it is a stray, as web text has
 
@@ -25,7 +27,9 @@ def decode_lines(
     text = io.TextIOWrapper(stream, encoding, errors="surrogateescape", newline="")
     number = 0
     try:
-        for number, line in enumerate(text, 1):
+        for number, line in enumerate(iter(partial(text.readline, MAX_LINE + 1), ""), 1):
+            if len(line) > MAX_LINE:
+                raise InputError(f"{name}, line {number} is longer than {MAX_LINE} characters.")
             if _UNDECODED.search(line) or (number <= _OPENING_LINES and "\0" in line):
                 raise InputError(f"{name}, line {number} is not {encoding} text: {advice}.")
             yield line.removeprefix("\ufeff") if number == 1 else line
