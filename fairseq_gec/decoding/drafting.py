@@ -21,7 +21,7 @@ from fairseq_gec.text.script import write_script
 from fairseq_gec.text.vocabulary import EOS, PAD
 
 _SPARE_PIECES = 20
-_FEWEST_STEPS, _ALL = 8, 2**20
+_FEWEST_STEPS, _ALL = 32, 2**20
 
 
 class Drafter:

@@ -2,11 +2,13 @@
 
 import copy
 import warnings
+from collections.abc import Callable
 
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
+Product = Callable[[Tensor, Tensor], Tensor]  # of the rows, divided by their scales, with weights
 _NARROWEST = 64  # a smaller matrix takes no time, and decides much
 
 
@@ -21,18 +23,49 @@ class Int8Linear(nn.Module):
     def __init__(self, linear: nn.Linear) -> None:
         super().__init__()
         weight = linear.weight.detach()
-        scales = weight.abs().amax(1).clamp(min=1e-8).double() / 127
-        with warnings.catch_warnings(action="ignore"):  # deprecated, with nothing as fast instead
-            weight = torch.quantize_per_channel(weight, scales, 0 * scales.long(), 0, torch.qint8)
-        self._packed = torch.ops.quantized.linear_prepack(weight, None)
+        scales = weight.abs().amax(1).clamp(min=1e-8) / 127
+        has_dot_products = torch.cpu._is_vnni_supported()
+        self._product = (_onednn_product if has_dot_products else _fbgemm_product)(weight, scales)
         self._bias = torch.zeros(len(scales)) if linear.bias is None else linear.bias.detach()
-        # Without dot-product instructions, sums of 8-bit products overflow.
-        self._seven_bits = not torch.cpu._is_vnni_supported()
 
     def forward(self, x: Tensor) -> Tensor:
-        scales = x.abs().amax(-1, keepdim=True).clamp_(min=1e-8)
-        product = torch.ops.quantized.linear_dynamic(x / scales, self._packed, self._seven_bits)
+        scales = torch.maximum(x.amax(-1, True), x.amin(-1, True).neg_()).clamp_(min=1e-8)
+        product = self._product(x, scales)
         return torch.addcmul(self._bias, product, scales, out=product)
+
+
+def _onednn_product(weight: Tensor, scales: Tensor) -> Product:
+    packed = torch.ops.onednn.qlinear_prepack((weight / scales[:, None]).round().char(), None)
+    weights = packed, scales, torch.zeros(len(scales), dtype=torch.long), None
+    output = 1.0, 0, torch.float32, "none", [], ""
+    # The half makes truncation round. torch has no vector code for a scalar here, nor for going
+    # from floats straight to bytes.
+    middle = torch.full(weight.shape[1:], 128.5)
+
+    def product(x: Tensor, row_scales: Tensor) -> Tensor:
+        rows = torch.addcmul(middle, x, 127 / row_scales).flatten(0, -2).int()
+        padded = torch.empty(_common_size(len(rows)), len(middle), dtype=torch.uint8)
+        padded[: len(rows)] = rows
+        products = torch.ops.onednn.qlinear_pointwise(padded, 1 / 127, 128, *weights, *output)
+        return products[: len(rows)].view(*x.shape[:-1], len(scales))
+
+    return product
+
+
+def _common_size(rows: int) -> int:
+    """oneDNN compiles a kernel for each new shape, so they are kept few."""
+    step = max(8, 2 ** rows.bit_length() // 16)
+    return -(-max(rows, 1) // step) * step
+
+
+def _fbgemm_product(weight: Tensor, scales: Tensor) -> Product:
+    """Without dot-product instructions, sums of 8-bit products overflow. So inputs get 7 bits."""
+    with warnings.catch_warnings(action="ignore"):  # deprecated, with nothing as fast instead
+        weight = torch.quantize_per_channel(
+            weight, scales.double(), 0 * scales.long(), 0, torch.qint8
+        )
+    packed = torch.ops.quantized.linear_prepack(weight, None)
+    return lambda x, row_scales: torch.ops.quantized.linear_dynamic(x / row_scales, packed, True)
 
 
 class HalfLinear(nn.Module):
