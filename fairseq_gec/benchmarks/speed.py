@@ -12,12 +12,13 @@ import torch
 from fairseq_gec.benchmarks import engines
 from fairseq_gec.benchmarks.engines import Engine
 from fairseq_gec.benchmarks.speed_models import Models
+from fairseq_gec.decoding.chunks import Chunk
 from fairseq_gec.decoding.corrector import Corrector
 from fairseq_gec.decoding.fairseq_voter import FairseqVoter
 from fairseq_gec.decoding.settings import correct_config
 from fairseq_gec.errors import InputError
 from fairseq_gec.scoring.scorer import Scorer
-from fairseq_gec.text.edits import apply_to_words
+from fairseq_gec.text.edits import Edit, apply_to_words
 from fairseq_gec.text.m2 import AnnotatedSentence
 from fairseq_gec.text.tokens import detokenize
 
@@ -178,13 +179,13 @@ class Speed:
                 if twin
                 else self._time(name, count, False).outputs
             )
-            edits = [
-                [
-                    e
-                    for chunk in chunks
-                    for e in voter.chunker.guarded(chunk, voter.edits(chunk, next(found)))
-                ]
-                for chunks in self._chunks
-            ]
+            # The threshold is part of our decoding. The peers and n-best lists have none.
+            least = voter.config.threshold if name in ("ensemble", "single") else 0.0
+
+            def kept(chunk: Chunk) -> list[Edit]:
+                sure = (e for e in voter.edits(chunk, next(found)) if e.confidence >= least)
+                return voter.chunker.guarded(chunk, sure)
+
+            edits = [[e for chunk in chunks for e in kept(chunk)] for chunks in self._chunks]
         corrected = map(apply_to_words, self._sentences, edits)
         return self._scorer.score(list(map(" ".join, corrected))).f05
