@@ -16,12 +16,7 @@ text:
     plug: 0.35
     eltec: 0.3
     javascript_info: 0  # its licence is revocable
-pretrain:
-  corpus: {shards: 6, text: 1.25, noised_gold: 5.0, gold: 1.5}
-  updates: 7400
-  options: {end_learning_rate: 0.0006, disable_validation: true}
 finetune:
-  keep: last
   options: {dropout: 0.1}
 evaluation:
   unlp_valid: true
