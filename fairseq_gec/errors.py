@@ -12,6 +12,8 @@ def import_extra(module: str, extra: str) -> ModuleType:
     try:
         return importlib.import_module(module)
     except ImportError as error:
+        system = "apt install aspell-uk libaspell-dev, and then " if module == "aspell" else ""
         raise InputError(
-            f"Cannot import {module} ({error}): run pip install '.[{extra}]' in the project folder."
+            f"Cannot import {module} ({error}), of the {extra} extra: "
+            f"run {system}pip install '.[{extra}]' in the project folder."
         ) from error

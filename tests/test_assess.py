@@ -51,6 +51,11 @@ def test_an_error_has_a_suggestion_and_a_reason(ru, rule):
     assert answer.reason.startswith("case: genitive expected, nominative given")
 
 
+def test_animacy_is_no_mere_variant(ru):
+    [answer] = judged(ru, "Я вижу [новых|новые] дома.")
+    assert "animacy: inanimate expected, animate given" in answer.reason
+
+
 def test_another_right_form_is_an_alternative(ru):
     [answer] = judged(ru, "Он [любил|любит] гулять по вечерам.")
     assert answer.verdict == "alternative" and not answer.suggestions

@@ -1,6 +1,6 @@
 """From a rule's evidence to the probability of an error, and the file that keeps the way there.
 
-A logistic regression weighs the features, and with them the vote of a forest of trees.
+The log-odds are a weighted sum of the features, and of the vote of a forest of trees.
 """
 
 import json

@@ -1,26 +1,28 @@
 """The default rule's evidence: the model reads a sentence with the answer, and with the expected.
 
 Nothing is generated, so the model cannot mend a neighbour instead. If the answer makes it wish to,
-that counts against the answer. The learner's other answers stay in place, except that answers
-which shift together, as an adjective and its noun may, are exchanged together.
+that counts against the answer. Answers which shift together, as an adjective and its noun may,
+are exchanged together.
 """
 
 import math
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, permutations
 from statistics import fmean
 
 from fairseq_gec.assessment.blanks import Blank, Sentence
 from fairseq_gec.assessment.calibration import Calibration, Features
 from fairseq_gec.assessment.opinion import Opinion
 from fairseq_gec.assessment.settings import AssessConfig
+from fairseq_gec.assessment.surroundings import Surroundings
 from fairseq_gec.decoding.committee import Committee
 
 # Without labels: an error is an answer that raises the model's doubts by more than a little.
 UNFITTED = Calibration({"answer gap": 0.5, "rise elsewhere": 0.5}, -1.0, 0.5, 0.0, 0)
 _NEAR = 2  # words on either side
-_SURE = -1e-6
+_SURE, _HOPELESS = -1e-6, -20.0  # log-probabilities
 _IN_DOUBT = -0.02  # the log-probability of a copy, below which a rise in doubt matters
+_Scores = dict[tuple[tuple[str, ...], tuple[str, ...]], list[float]]  # by source and target
 
 
 def judge(
@@ -48,30 +50,45 @@ def judge(
 
 
 def evidence(committee: Committee, blanks: Sequence[Blank]) -> list[Features]:
-    pairs = list(map(_sentences, blanks))
-    copies = iter(committee.likelihoods([(each.words, each.words) for each in chain(*pairs)]))
+    """Each answer is read among the learner's other answers, and among the expected ones."""
+    pairs = [(_sentences(blank, False), _sentences(blank, True)) for blank in blanks]
+    asked = [(each.words, each.words) for both in pairs for each in chain(*both)]
+    asked += [(a.words, b.words) for among, _ in pairs for a, b in permutations(among)]
+    scores = dict(zip(asked, committee.likelihoods(asked), strict=True))
+    surroundings = Surroundings(committee.language, committee.voters[0].chunker.repairs.spelling)
     return [
-        _doubts(given, next(copies), expected, next(copies))
+        _doubts(*among, scores)
+        | {f"alone, {name}": value for name, value in _doubts(*alone, scores).items()}
+        | _rewrites(*among, scores)
+        | surroundings.features(*among)
         | (blank.difference.features if blank.difference else {})
         | {"has partners": float(len(blank.partners()) > 1)}
-        for blank, (given, expected) in zip(blanks, pairs, strict=True)
+        for blank, (among, alone) in zip(blanks, pairs, strict=True)
     ]
 
 
-def _sentences(blank: Blank) -> tuple[Sentence, Sentence]:
-    """An answer that is wrong in any context would only mislead, so it is mended in both."""
-    flawed = (each for each in blank.context.blanks if each.is_flawed)
-    fillings = {each: each.expected for each in flawed if each.expected is not None}
-    rival = {each: each.expected for each in blank.partners() if each.expected is not None}
+def _sentences(blank: Blank, alone: bool) -> tuple[Sentence, Sentence]:
+    """An answer that is wrong in any context would only mislead, so it is always mended."""
+    partners = blank.partners()
+    mended = (b for b in blank.context.blanks if b.is_flawed or (alone and b not in partners))
+    fillings = {each: each.expected for each in mended if each.expected is not None}
+    rival = {each: each.expected for each in partners if each.expected is not None}
     return blank.sentence(fillings), blank.sentence(fillings | rival)
 
 
-def _doubts(
-    given: Sentence, of_given: list[float], expected: Sentence, of_expected: list[float]
-) -> Features:
+def _rewrites(given: Sentence, expected: Sentence, scores: _Scores) -> Features:
+    """The log-probabilities that the model turns the one answer into the other."""
+    there, back = (
+        max(_HOPELESS, sum(_parts(target, scores[source.words, target.words])["answer"]))
+        for source, target in permutations((given, expected))
+    )
+    return {"to expected": there, "to given": back, "rewrite gap": there - back}
+
+
+def _doubts(given: Sentence, expected: Sentence, scores: _Scores) -> Features:
     """From the log-probabilities that the model copies each word of the two sentences."""
     features: Features = {}
-    parts = _parts(given, of_given), _parts(expected, of_expected)
+    parts = [_parts(each, scores[each.words, each.words]) for each in (given, expected)]
     for name in parts[0]:
         mine, right = (_doubt(sum(each[name])) for each in parts)
         features |= {f"{name} given": mine, f"{name} expected": right, f"{name} gap": mine - right}

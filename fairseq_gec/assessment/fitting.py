@@ -18,7 +18,7 @@ from fairseq_gec.assessment.labels import check_enough, group_of
 from fairseq_gec.errors import InputError
 
 _FOLDS = 5
-_INVERSE_PENALTY = 0.1
+_INVERSE_PENALTY = 0.3
 _FOREST = {
     "n_estimators": 100,
     "min_samples_leaf": 3,
@@ -27,6 +27,7 @@ _FOREST = {
     "random_state": 1,
 }
 _PASS_PRECISION = 0.9
+_SUREST = 1 - 1e-9
 
 
 def fit(
@@ -60,18 +61,25 @@ def fit(
         raise InputError(f"Fitting needs errors and alternatives in {_FOLDS} different sentences.")
     folds = list(StratifiedGroupKFold(_FOLDS).split(features, is_error, sentences))
 
-    def unseen(model: Any, inputs: Any) -> Any:
-        return cross_val_predict(model, inputs, is_error, cv=folds, method="predict_proba")[:, 1]
+    def unseen(model: Any) -> Any:
+        return cross_val_predict(model, features, is_error, cv=folds, method="predict_proba")[:, 1]
 
     forest = ExtraTreesClassifier(**_FOREST).fit(features, is_error)
-    stacked = np.column_stack([features, list(map(forest_feature, unseen(forest, features)))])
-    regression = LogisticRegression(C=_INVERSE_PENALTY, max_iter=2000).fit(stacked, is_error)
+    regression = LogisticRegression(C=_INVERSE_PENALTY, max_iter=2000).fit(features, is_error)
+    # The two count alike. Their sum is scaled to a probability on answers that neither has seen.
+    sums = [
+        [forest_feature(vote) + logit(min(p, _SUREST))]
+        for vote, p in zip(unseen(forest), unseen(regression), strict=True)
+    ]
+    scaling = LogisticRegression().fit(sums, is_error)
+    slope = scaling.coef_[0, 0]
+    weights = slope * np.append(regression.coef_[0], 1)
     own_odds = logit(is_error.mean())
-    error_weight, own = np.exp(logit(prior) - own_odds), unseen(regression, stacked)
+    error_weight, own = np.exp(logit(prior) - own_odds), scaling.predict_proba(sums)[:, 1]
     p_errors = error_weight * own / (error_weight * own + 1 - own)
     calibration = Calibration(
-        dict(zip([*names, FOREST], regression.coef_[0].round(4).tolist(), strict=True)),
-        round(float(regression.intercept_[0]) - own_odds, 4),
+        dict(zip([*names, FOREST], weights.round(4).tolist(), strict=True)),
+        round(float(slope * regression.intercept_[0] + scaling.intercept_[0]) - own_odds, 4),
         round(prior, 4),
         _pass_below(p_errors, is_error, error_weight),
         len(labelled),

@@ -13,6 +13,7 @@ from fairseq_gec.languages.spelling import Speller
 from fairseq_gec.text.tokens import detokenize, is_punctuation, plain, spaced
 
 _SHORT_FORMS = {"ADJS": "short", "ADJF": "full", "COMP": "comparative"}
+_ANIMACY = {frozenset(["anim"]): "animate", frozenset(["inan"]): "inanimate"}
 _AGREEING = ("number", "gender")
 _MOST_REASONS = 2  # a form may be read in several ways
 _Step = tuple[str, str, str]  # a category, its expected value, and the given one
@@ -129,10 +130,14 @@ def _steps(given: Reading, expected: Reading) -> list[_Step]:
     steps = [
         (each, value_of(expected, each), value_of(given, each)) for each in changes(given, expected)
     ]
-    right, wrong = (_SHORT_FORMS.get(str(each.part_of_speech)) for each in (expected, given))
-    return (
-        [("adjective form", right, wrong), *steps] if right and wrong and right != wrong else steps
-    )
+    forms = (_SHORT_FORMS.get(str(each.part_of_speech)) for each in (expected, given))
+    # An adjective's accusative has a form for each, which would otherwise look like variants.
+    animacy = (_ANIMACY.get(each.grammemes & {"anim", "inan"}) for each in (expected, given))
+    return [*_step("adjective form", *forms), *steps] or _step("animacy", *animacy)
+
+
+def _step(category: str, right: str | None, wrong: str | None) -> list[_Step]:
+    return [(category, right, wrong)] if right and wrong and right != wrong else []
 
 
 def _telling(steps: list[_Step]) -> list[_Step]:

@@ -21,7 +21,7 @@ class Repairs:
     def __init__(
         self, language: Language, config: DecodeConfig, spelling: SpellingModel | None = None
     ) -> None:
-        self._is_on = config.dictionary_repairs
+        self.spelling, self._is_on = spelling, config.dictionary_repairs
         spelling = spelling if self._is_on else None
         self._speller = Speller(language)
         self._suggester = Suggester(language, spelling) if spelling else None

@@ -20,6 +20,8 @@ _HARMLESS_WARNINGS = (
 def import_fairseq() -> ModuleType:
     for message in _HARMLESS_WARNINGS:
         warnings.filterwarnings("ignore", message)
+    # Shown when its source is first compiled, which uv does not do on installing.
+    warnings.filterwarnings("ignore", "invalid escape sequence", module=r".*[/\\]fairseq[/\\]")
     # fairseq's `basicConfig` would set the root logger to DEBUG, unless it has a handler.
     placeholder = logging.NullHandler()
     logging.root.addHandler(placeholder)

@@ -1,0 +1,73 @@
+"""How well the answer and the expected one suit their neighbours, by dictionary and by counts."""
+
+import math
+from collections.abc import Iterable, Iterator
+
+from fairseq_gec.assessment.blanks import Sentence
+from fairseq_gec.assessment.calibration import Features
+from fairseq_gec.languages.agreement import agreement_of
+from fairseq_gec.languages.grammar import CATEGORIES
+from fairseq_gec.languages.language import Language
+from fairseq_gec.languages.morphology import Reading, morphology_of
+from fairseq_gec.languages.spelling_model import SpellingModel
+
+_SHARED_BY_VERBS = ("tense", "aspect")
+_MOST_VERBS = 2
+_NO_READING = Reading("", None, frozenset())
+
+
+class Surroundings:
+    def __init__(self, language: Language, spelling: SpellingModel | None) -> None:
+        morphology = morphology_of(language)
+        self._readings = morphology.readings if morphology else lambda _: ()
+        self._counts = spelling or SpellingModel()
+
+    def features(self, given: Sentence, expected: Sentence) -> Features:
+        mine, right = self._fit(given), self._fit(expected)
+        features = {f"{name} gap": mine[name] - right[name] for name in mine}
+        features |= {f"{name} expected": right[name] for name in ("count", "agreement")}
+        before, answer, after = _around(expected)
+        places = {"before": before[-1:], "answer": [answer], "after": after[:1]}
+        for place, words in places.items():
+            features[f"{place}: {self._likeliest(''.join(words)).part_of_speech}"] = 1.0
+        return features
+
+    def _fit(self, sentence: Sentence) -> Features:
+        before, answer, after = _around(sentence)
+        left, right = "".join(before[-1:]), "".join(after[:1])
+        pairs = [
+            (agreement_of(self._readings(a)).as_modifier, agreement_of(self._readings(b)).forms)
+            for a, b in ((left, answer), (answer, right))
+        ]
+        phrases = {
+            "count": answer,
+            "pair left": f"{left} {answer}",
+            "pair right": f"{answer} {right}",
+        }
+        return {
+            **{name: math.log1p(self._counts.count(phrase)) for name, phrase in phrases.items()},
+            "agreement": sum(bool(modifier & head) for modifier, head in pairs),
+            "clash": sum(
+                bool(modifier and head and not modifier & head) for modifier, head in pairs
+            ),
+            **dict(self._beside_verbs(self._likeliest(answer), [*before, *after])),
+        }
+
+    def _beside_verbs(self, own: Reading, others: Iterable[str]) -> Iterator[tuple[str, float]]:
+        """How many of the sentence's other verbs have the answer's tense, and its aspect."""
+        verbs = [each for each in map(self._likeliest, others) if each.part_of_speech == "VERB"]
+        for category in _SHARED_BY_VERBS:
+            value = own.grammemes.intersection(CATEGORIES[category])
+            yield (
+                f"same {category}",
+                min(_MOST_VERBS, sum(bool(value & v.grammemes) for v in verbs)),
+            )
+
+    def _likeliest(self, word: str) -> Reading:
+        return next(iter(self._readings(word)), _NO_READING)
+
+
+def _around(sentence: Sentence) -> tuple[list[str], str, list[str]]:
+    words = [word.lower() for word in sentence.words]
+    answer = " ".join(words[sentence.start : sentence.end])
+    return words[: sentence.start], answer, words[sentence.end :]
