@@ -34,7 +34,7 @@ def test_the_bundled_model_is_small_and_reaches_its_score(uk, shared):
     assert sum(path.stat().st_size for path in (BUNDLED / "uk").iterdir()) < 15e6
     gold = read_m2(shared / "unlp/gec-only/valid.m2")
     corrections = uk.correct([" ".join(each.words) for each in gold], tokenized=True)
-    assert Scorer(gold).score([each.corrected for each in corrections]).f05 > 0.65
+    assert Scorer(gold).score([each.corrected for each in corrections]).f05 > 0.69
     assert not any(each.edits for each in corrections if each.source.startswith("# 0"))
 
 
@@ -116,6 +116,13 @@ def test_only_corrected_text_may_replace_its_input(cli, tmp_path, option):
 
 def test_a_line_past_the_limit_is_refused(cli):
     assert "line 1 is longer" in cli("correct", stdin="так " * MAX_LINE).refusal()
+
+
+def test_the_word_threshold_spares_punctuation():
+    text = "Я знаю що вони жили в Львові."
+    assert Corrector.load("uk").correct(text).corrected == "Я знаю, що вони жили у Львові."
+    strict = Corrector.load("uk", ["decode.word_threshold=1"])
+    assert strict.correct(text).corrected == "Я знаю, що вони жили в Львові."
 
 
 def test_formats(cli):

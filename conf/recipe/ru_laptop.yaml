@@ -29,7 +29,9 @@ pretrain:
   checkpoint_every: 500
   options: {end_learning_rate: 0.0005, disable_validation: true}
 finetune:
-  corpus: {shards: 1, text: 0.05, noised_gold: 2.0, gold: 3.0}
-  updates: 350
+  corpus: {shards: 1, text: 0.005, noised_gold: 0.3, gold: 3.0}
+  updates: 190
   keep: last
-  options: {lr: 0.0007, dropout: 0.1}
+  options: {lr: 0.0005, warmup_updates: 10, dropout: 0.1, disable_validation: true}
+decode:
+  word_threshold: 0.8  # the noise has far more wrong forms than essays do

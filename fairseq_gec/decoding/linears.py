@@ -37,7 +37,7 @@ class Int8Linear(nn.Module):
 def _onednn_product(weight: Tensor, scales: Tensor) -> Product:
     packed = torch.ops.onednn.qlinear_prepack((weight / scales[:, None]).round().char(), None)
     weights = packed, scales, torch.zeros(len(scales), dtype=torch.long), None
-    output = 1.0, 0, torch.float32, "none", [], ""
+    output: tuple[object, ...] = 1.0, 0, torch.float32, "none", [], ""
     # The half makes truncation round. torch has no vector code for a scalar here, nor for going
     # from floats straight to bytes.
     middle = torch.full(weight.shape[1:], 128.5)

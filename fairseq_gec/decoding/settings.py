@@ -12,6 +12,7 @@ MAX_BEAM, MAX_PASSES = 100, 10
 _STORED_WITH_MODEL = (
     "beam",
     "threshold",
+    "word_threshold",
     "known_words_only",
     "dictionary_repairs",
     "max_edit_words",
@@ -30,6 +31,7 @@ class DecodeConfig:
     batch_pieces: int
     precision: str
     device: str
+    word_threshold: float = 0.0
     passes: int = 1
     drop_repetitions: bool = True
     average_weights: bool = False
@@ -37,8 +39,8 @@ class DecodeConfig:
     def __post_init__(self) -> None:
         if not 1 <= self.beam <= MAX_BEAM:
             raise InputError(f"decode.beam must be from 1 to {MAX_BEAM}.")
-        if not 0 <= self.threshold <= 1:
-            raise InputError("decode.threshold must be from 0 to 1.")
+        if not (0 <= self.threshold <= 1 and 0 <= self.word_threshold <= 1):
+            raise InputError("decode.threshold and decode.word_threshold must be from 0 to 1.")
         if self.precision not in ("auto", "fp32", "bf16", "fp16", "int8"):
             raise InputError("decode.precision must be auto, fp32, bf16, fp16 or int8.")
         if not 1 <= self.passes <= MAX_PASSES:

@@ -9,6 +9,7 @@ from fairseq_gec.decoding.chunks import Chunk, Chunker
 from fairseq_gec.decoding.settings import DecodeConfig
 from fairseq_gec.languages.language import Language
 from fairseq_gec.text.edits import Edit
+from fairseq_gec.text.tokens import is_punctuation
 
 Sentence = Sequence[str]  # its tokens, as they were typed
 
@@ -37,6 +38,12 @@ def best_combinations(parts: Iterable[list[Scored]], count: int) -> list[Scored]
     return [Scored(total, [e for each in path for e in each.edits]) for total, path in beam]
 
 
+def _is_punctuation(chunk: Chunk, edit: Edit) -> bool:
+    return all(
+        map(is_punctuation, (*chunk.words[edit.start : edit.end], *edit.replacement.split()))
+    )
+
+
 class Voter(ABC):
     language: Language
     config: DecodeConfig
@@ -51,7 +58,12 @@ class Voter(ABC):
             return [edit for edit in edits if edit.confidence >= self.config.threshold]
 
         def edits(chunk: Chunk) -> list[Edit]:
-            return sure(self.chunker.guarded(chunk, sure(next(proposed))))
+            of_model = (
+                edit
+                for edit in sure(next(proposed))
+                if edit.confidence >= self.config.word_threshold or _is_punctuation(chunk, edit)
+            )
+            return sure(self.chunker.guarded(chunk, of_model))
 
         return [[edit for chunk in each for edit in edits(chunk)] for each in chunks]
 

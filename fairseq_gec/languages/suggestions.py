@@ -27,7 +27,8 @@ _ENDING = 2  # letters
 def slip_keys(right: str, wrong: str) -> Iterator[tuple[str, str, str]]:
     """Each slip alone, after its left neighbour, and before its right one: "о>а", "к|о>а"..."""
     edged = f"^{right}$"
-    for tag, start, wrong_start in Levenshtein.editops(right, wrong):
+    for slip_edit in Levenshtein.editops(right, wrong):
+        tag, start, wrong_start = slip_edit.tag, slip_edit.src_pos, slip_edit.dest_pos
         old = "" if tag == "insert" else right[start]
         new = "" if tag == "delete" else wrong[wrong_start]
         slip = f"{old}>{new}"

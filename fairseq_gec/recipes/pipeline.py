@@ -90,9 +90,10 @@ class Pipeline:
             with FileLock(self.output / "stages" / "lock", timeout=0):
                 config = OmegaConf.to_yaml(asdict(self.recipe)).splitlines()
                 write_lines(self._results / "config.yaml", config)
-                self._plan.run(
-                    self._launcher and partial(self._launcher.launch, self.output, config)
+                launch = (
+                    partial(self._launcher.launch, self.output, config) if self._launcher else None
                 )
+                self._plan.run(launch)
                 if not self.recipe.train:
                     return publish_corpora(self._data, self._corpora, self._results)
                 return self._publish()
