@@ -102,4 +102,5 @@ def _pass_below(p_errors: Any, is_error: Any, error_weight: float) -> float:
     order = np.argsort(p_errors)
     right, wrong = np.cumsum(~is_error[order]), error_weight * np.cumsum(is_error[order]) + 1
     enough = np.flatnonzero(right >= _PASS_PRECISION * (right + wrong))
-    return round(float(p_errors[order[enough[-1]]]), 4) if len(enough) else 0.0
+    seen = float(p_errors[order[enough[-1]]]) if len(enough) else 0.0
+    return round(min(seen, 1 - _PASS_PRECISION), 4)  # a few right answers in a row may be luck

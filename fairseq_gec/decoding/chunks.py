@@ -11,6 +11,7 @@ from fairseq_gec.languages.identification import Identifier
 from fairseq_gec.text.alignment import word_edits
 from fairseq_gec.text.edits import Edit, apply_to_words, shifted
 from fairseq_gec.text.sentences import split_chunks
+from fairseq_gec.text.tokens import CACHED_READINGS
 
 
 @dataclass
@@ -36,7 +37,7 @@ class Chunker:
         self._encode, self._unknown, self._guards = encode, unknown, guards
         self.repairs, self.max_pieces = repairs, max_pieces
         self._identifier = Identifier(guards.language)
-        self.read = lru_cache(100_000)(self._word_and_pieces)
+        self.read = lru_cache(CACHED_READINGS)(self._word_and_pieces)
 
     def _word_and_pieces(self, token: str) -> tuple[str, list[int]]:
         word = self._guards.read(token)

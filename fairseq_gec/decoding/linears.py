@@ -1,6 +1,7 @@
 """A model whose large matrix products run in int8 or 16 bits. All else stays in fp32."""
 
 import copy
+import math
 import warnings
 from collections.abc import Callable
 
@@ -43,19 +44,24 @@ def _onednn_product(weight: Tensor, scales: Tensor) -> Product:
     middle = torch.full(weight.shape[1:], 128.5)
 
     def product(x: Tensor, row_scales: Tensor) -> Tensor:
-        rows = torch.addcmul(middle, x, 127 / row_scales).flatten(0, -2).int()
-        padded = torch.empty(_common_size(len(rows)), len(middle), dtype=torch.uint8)
-        padded[: len(rows)] = rows
-        products = torch.ops.onednn.qlinear_pointwise(padded, 1 / 127, 128, *weights, *output)
-        return products[: len(rows)].view(*x.shape[:-1], len(scales))
+        rows = _padded_rows(torch.addcmul(middle, x, 127 / row_scales).int(), torch.uint8)
+        products = torch.ops.onednn.qlinear_pointwise(rows, 1 / 127, 128, *weights, *output)
+        return _unpadded(products, x)
 
     return product
 
 
-def _common_size(rows: int) -> int:
-    """oneDNN compiles a kernel for each new shape, so they are kept few."""
-    step = max(8, 2 ** rows.bit_length() // 16)
-    return -(-max(rows, 1) // step) * step
+def _padded_rows(x: Tensor, dtype: torch.dtype) -> Tensor:
+    """oneDNN compiles and keeps a kernel for each new shape, so the shapes are kept few."""
+    count = x.shape[:-1].numel()
+    step = max(8, 2 ** count.bit_length() // 16)
+    rows = x.new_empty(max(1, math.ceil(count / step)) * step, x.size(-1), dtype=dtype)
+    rows[:count], rows[count:] = x.flatten(0, -2), 0
+    return rows
+
+
+def _unpadded(products: Tensor, x: Tensor) -> Tensor:
+    return products[: x.shape[:-1].numel()].view(*x.shape[:-1], products.size(1))
 
 
 def _fbgemm_product(weight: Tensor, scales: Tensor) -> Product:
@@ -75,7 +81,8 @@ class HalfLinear(nn.Module):
         self._bias = None if linear.bias is None else linear.bias.detach().to(dtype)
 
     def forward(self, x: Tensor) -> Tensor:
-        return F.linear(x.to(self._weight.dtype), self._weight, self._bias).float()
+        rows = _padded_rows(x, self._weight.dtype)
+        return _unpadded(F.linear(rows, self._weight, self._bias), x).float()
 
 
 def with_precision(module: nn.Module, dtype: torch.dtype) -> nn.Module:

@@ -12,9 +12,7 @@ from fairseq_gec.languages.spelling import Speller
 from fairseq_gec.languages.spelling_model import SpellingModel, Suggestion
 from fairseq_gec.languages.suggestions import Suggester
 from fairseq_gec.text.edits import Edit
-from fairseq_gec.text.tokens import plain
-
-_CACHED = 100_000
+from fairseq_gec.text.tokens import CACHED_READINGS, plain
 
 
 class Repairs:
@@ -26,8 +24,8 @@ class Repairs:
         self._speller = Speller(language)
         self._suggester = Suggester(language, spelling) if spelling else None
         self._joiner = Joiner(language, spelling) if spelling else None
-        self.of_word = lru_cache(_CACHED)(self._of_word)
-        self._of_pair = lru_cache(_CACHED)(self._joiner.suggest) if self._joiner else None
+        self.of_word = lru_cache(CACHED_READINGS)(self._of_word)
+        self._of_pair = lru_cache(CACHED_READINGS)(self._joiner.suggest) if self._joiner else None
 
     def of_sentence(self, tokens: Sequence[str]) -> Iterator[Edit]:
         """They may overlap."""

@@ -5,8 +5,8 @@ from functools import cached_property, lru_cache
 
 from fairseq_gec.languages.language import Language
 from fairseq_gec.languages.spelling import Speller
+from fairseq_gec.text.tokens import CACHED_READINGS
 
-_CACHED_WORDS = 100_000
 _FEWEST_STRANGE, _STRANGE_SHARE = 2, 0.2  # fewer unknown words than this are a writer's errors
 _MANY_STRANGE = 4
 
@@ -14,9 +14,9 @@ _MANY_STRANGE = 4
 class Identifier:
     def __init__(self, language: Language) -> None:
         self.language, self._speller = language, Speller(language)
-        self._knows = lru_cache(_CACHED_WORDS)(self._is_known)
-        self._is_lettered = lru_cache(_CACHED_WORDS)(lambda word: any(map(str.isalpha, word)))
-        self._is_in_script = lru_cache(_CACHED_WORDS)(language.has_own_letter)
+        self._knows = lru_cache(CACHED_READINGS)(self._is_known)
+        self._is_lettered = lru_cache(CACHED_READINGS)(lambda word: any(map(str.isalpha, word)))
+        self._is_in_script = lru_cache(CACHED_READINGS)(language.has_own_letter)
 
     def is_language_of(self, words: Sequence[str]) -> bool:
         """Whether a sentence, which may have errors, is worth correcting."""

@@ -7,8 +7,7 @@ import pymorphy3
 
 from fairseq_gec.errors import InputError
 from fairseq_gec.languages.language import Language
-
-_CACHED_WORDS = 200_000
+from fairseq_gec.text.tokens import CACHED_READINGS
 
 
 class Reading(NamedTuple):
@@ -35,7 +34,7 @@ class Morphology:
             raise InputError(
                 f"pymorphy3 has no {dictionary!r} dictionary: install pymorphy3-dicts-{dictionary}."
             ) from error
-        self.readings = lru_cache(_CACHED_WORDS)(self._readings)
+        self.readings = lru_cache(CACHED_READINGS)(self._readings)
 
     def knows(self, word: str) -> bool:
         return bool(self._analyzer.word_is_known(word, self._strict))

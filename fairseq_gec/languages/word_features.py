@@ -7,7 +7,7 @@ from functools import lru_cache
 from fairseq_gec.languages.agreement import FORMS, Agreement, agreement_of
 from fairseq_gec.languages.language import Language
 from fairseq_gec.languages.morphology import morphology_of
-from fairseq_gec.text.tokens import plain
+from fairseq_gec.text.tokens import CACHED_READINGS, plain
 
 _SHAPES = ("capital", "upper", "digit", "punctuation", "foreign", "known", "unknown")
 _JOINS = ("solid-left", "solid-right", "hyphen-left", "hyphen-right", "in-compound")
@@ -30,9 +30,9 @@ class WordFeatures:
             names += ["dash", "quote", *_AGREEMENTS, *FORMS]
             names += [f"likeliest:{grammeme}" for grammeme in language.grammemes]
         self._ids = {name: i for i, name in enumerate(names)}
-        self._of_word = lru_cache(200_000)(self._describe)
-        self._of_pair = lru_cache(200_000)(self._relate)
-        self._agreement = lru_cache(200_000)(self._agreement_of)
+        self._of_word = lru_cache(CACHED_READINGS)(self._describe)
+        self._of_pair = lru_cache(CACHED_READINGS)(self._relate)
+        self._agreement = lru_cache(CACHED_READINGS)(self._agreement_of)
 
     def __len__(self) -> int:
         return len(self._ids)

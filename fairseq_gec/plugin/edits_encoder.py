@@ -14,6 +14,7 @@ from fairseq_gec.languages.lexicon import Lexicon
 from fairseq_gec.languages.word_features import WordFeatures
 from fairseq_gec.plugin.edits_config import EditsConfig
 from fairseq_gec.plugin.layers import EncoderLayer, rotations
+from fairseq_gec.text.tokens import CACHED_READINGS
 from fairseq_gec.text.vocabulary import PAD
 
 EncoderOut = dict[str, Tensor]  # "states" [batch, length, width] and "lengths" [batch]
@@ -27,7 +28,7 @@ class WordFeatureEmbedding(nn.Module):
         super().__init__()
         self._vocabulary = lexicon.source
         self._features = WordFeatures(lexicon.language)
-        self._spell = lru_cache(200_000)(lambda ids: "".join(lexicon.source.decode(ids)))
+        self._spell = lru_cache(CACHED_READINGS)(lambda ids: "".join(lexicon.source.decode(ids)))
         self.table = nn.EmbeddingBag(len(self._features), width, mode="sum")
         nn.init.normal_(self.table.weight, std=EMBEDDING_SPREAD / 3)
 
