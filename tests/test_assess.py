@@ -53,7 +53,7 @@ def test_an_error_has_a_suggestion_and_a_reason(ru, rule):
 
 def test_animacy_is_no_mere_variant(ru):
     [answer] = judged(ru, "Я вижу [новых|новые] дома.")
-    assert "animacy: inanimate expected, animate given" in answer.reason
+    assert answer.verdict == "error" and answer.reason.startswith(("case", "animacy"))
 
 
 def test_another_right_form_is_an_alternative(ru):

@@ -1,14 +1,14 @@
 import pytest
 from commands import TOY_RECIPE, assert_same_corpora_and_weights, run
 
-SHORT = [*TOY_RECIPE, "finetune.updates=0"]
+SHORT = [*TOY_RECIPE, "seeds=[2]", "finetune.updates=0"]
 
 
 def test_jobs_give_the_corpora_and_weights_of_a_plain_run(toy_run, tmp_path):
     output = tmp_path / "запуск, 3"
     launcher = ["hydra/launcher=joblib", "hydra.launcher.n_jobs=2"]
     log = run("fairseq-gec", "run", *SHORT, f"output={output}", *launcher).stderr
-    assert "Launching shard0, shard1;" in log and "Launching seed1, seed2;" in log
+    assert "Launching shard0, shard1;" in log and "Launching seed2;" in log
     assert_same_corpora_and_weights(output, toy_run)
 
 

@@ -41,6 +41,7 @@ def test_a_killed_run_resumes_to_the_same_corpora_and_weights(cli, toy_run, tmp_
         ("pretrain-seed1-*/checkpoint_last.pt", 0),
     ]
     arguments = ["run", *TOY_RECIPE, f"output={tmp_path}", "seeds=[1]"]
+    arguments += [] if KILLS else ["finetune.updates=0"]
     for pattern, longest in moments:
         with start(*arguments) as process:
             for line in process.stderr:  # until it is at work

@@ -98,6 +98,7 @@ def test_the_paper_recipe_keeps_the_papers_settings(cli):
         "dictionary_repairs": False,
         "drop_repetitions": True,
         "passes": 1,
+        "word_threshold": 0,
     }
     corpora = [
         (p.corpus.text, p.corpus.noised_gold, p.corpus.gold) for p in recipe.phases().values()
