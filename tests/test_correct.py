@@ -204,7 +204,10 @@ def test_a_truncated_model_folder_is_refused(cli, tmp_path, name):
 
 
 def test_other_languages_of_the_same_script_are_left_alone():
-    foreign = ["Я знаю что он придёт но не знаю когда.", "Вчера децата играеха навън докато стана тъмно."]
+    foreign = [
+        "Я знаю что он придёт но не знаю когда.",
+        "Вчера децата играеха навън докато стана тъмно.",
+    ]
     corrections = Corrector.load("uk").correct(
         [*foreign, "Я знаю що він прийде на вокзал воврем’я."]
     )

@@ -158,7 +158,9 @@ class Speed:
             raise InputError("The sentences are not in the models' language.")
         engine.ways[0]([min(chain(*calls), key=len)])  # to warm up
         timings = []
-        for decode in engine.ways[:1] if is_one_by_one else engine.ways:
+        # CTranslate2 has a try for each batch size, and a timing of seconds is easily disturbed.
+        tries = len(self._config.batch_sizes) if name in ("single", _LIMIT) else 1
+        for decode in engine.ways[:1] if is_one_by_one else engine.ways * tries:
             passes, started = getattr(engine.search, "passes", 0), time.perf_counter()
             outputs = [output for inputs in calls for output in decode(inputs)]
             seconds, passes = (
