@@ -28,6 +28,7 @@ from fairseq_gec.text.vocabulary import SUBWORDS_FILE, Vocabulary
 logger = logging.getLogger(__name__)
 
 CHECKPOINT_VERSION = 1
+_BF16_WIDTH = 128  # on a CPU, a narrower model trains faster in fp32
 Precision: Any = ChoiceEnum(["auto", *PRECISIONS])
 Sample = dict[str, Any]
 
@@ -114,6 +115,9 @@ class GecTask(TranslationTask):
         on_gpu = torch.cuda.is_available() and not cfg.common.cpu
         if on_gpu and (cfg.common.amp or cfg.common.fp16):
             self.precision = "fp16"
+        if self.precision == "auto" and not on_gpu:
+            width = getattr(cfg.model, "encoder_embed_dim", _BF16_WIDTH)
+            self.precision = "fp32" if width < _BF16_WIDTH else "auto"
         self.precision = choose_precision(self.precision, torch.device("cuda" if on_gpu else "cpu"))
         # fp16 needs the loss scaling of fairseq's --amp.
         cfg.common.amp = on_gpu and self.precision == "fp16" and not cfg.common.fp16
