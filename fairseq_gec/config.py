@@ -52,7 +52,11 @@ def _quoted(override: str) -> str:
             return override
     except HydraException:
         pass
-    return f"{key}={QuotedString(value, Quote.single).with_quotes()}"
+    return f"{key}={in_quotes(value)}"
+
+
+def in_quotes(value: str | Path) -> str:
+    return str(QuotedString(str(value), Quote.single).with_quotes())
 
 
 @contextmanager

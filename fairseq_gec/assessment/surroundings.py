@@ -35,8 +35,8 @@ class Surroundings:
     def _fit(self, sentence: Sentence) -> Features:
         before, answer, after = _around(sentence)
         left, right = "".join(before[-1:]), "".join(after[:1])
-        pairs = [
-            (agreement_of(self._readings(a)).as_modifier, agreement_of(self._readings(b)).forms)
+        relations = [
+            agreement_of(self._readings(a)).relation_to(agreement_of(self._readings(b)))
             for a, b in ((left, answer), (answer, right))
         ]
         phrases = {
@@ -46,10 +46,8 @@ class Surroundings:
         }
         return {
             **{name: math.log1p(self._counts.count(phrase)) for name, phrase in phrases.items()},
-            "agreement": sum(bool(modifier & head) for modifier, head in pairs),
-            "clash": sum(
-                bool(modifier and head and not modifier & head) for modifier, head in pairs
-            ),
+            "agreement": relations.count("agrees"),
+            "clash": relations.count("clashes"),
             **dict(self._beside_verbs(self._likeliest(answer), [*before, *after])),
         }
 

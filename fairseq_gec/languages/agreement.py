@@ -16,6 +16,12 @@ class Agreement(NamedTuple):
     forms: frozenset[str]
     as_modifier: frozenset[str]  # those of its readings as an adjective or a participle
 
+    def relation_to(self, head: "Agreement") -> str | None:
+        """None, unless this word may be a modifier and the next has a case."""
+        if not (self.as_modifier and head.forms):
+            return None
+        return "agrees" if self.as_modifier & head.forms else "clashes"
+
 
 def agreement_of(readings: Sequence[Reading]) -> Agreement:
     forms = [(reading, form) for reading in readings for form in _forms(reading)]

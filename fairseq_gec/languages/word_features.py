@@ -57,10 +57,8 @@ class WordFeatures:
         assert self._morphology
         spellings = {"solid": left + right, "hyphen": f"{left}-{right}"}
         relations = [join for join, word in spellings.items() if self._morphology.knows(word)]
-        if self._is_full:
-            modifier, head = self._agreement(left).as_modifier, self._agreement(right).forms
-            if modifier and head:
-                relations.append("agrees" if modifier & head else "clashes")
+        if self._is_full and (found := self._agreement(left).relation_to(self._agreement(right))):
+            relations.append(found)
         return tuple(relations)
 
     def _agreement_of(self, word: str) -> Agreement:

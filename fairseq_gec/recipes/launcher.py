@@ -6,9 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from tempfile import mkdtemp
 
-from hydra.core.override_parser.types import Quote, QuotedString
-
-from fairseq_gec.config import compose_config, overrides_under
+from fairseq_gec.config import compose_config, in_quotes, overrides_under
 from fairseq_gec.errors import InputError, import_extra
 from fairseq_gec.recipes.progress import say
 from fairseq_gec.recipes.training_log import EXCEPTION
@@ -38,7 +36,7 @@ class Launcher:
         recipe, log = folder / "recipe.yaml", folder / "launcher.log"
         write_lines(recipe, config)
         say(f"Launching {', '.join(jobs)}; their logs are in {folder}.")
-        settings = [f"settings={_quoted(recipe)}", f"hydra.sweep.dir={_quoted(folder)}"]
+        settings = [f"settings={in_quotes(recipe)}", f"hydra.sweep.dir={in_quotes(folder)}"]
         command = [sys.executable, "-m", "fairseq_gec.recipes.job", "--multirun"]
         command += [*settings, f"job={','.join(jobs)}", *self._overrides]
         with log.open("wb") as file:
@@ -47,7 +45,3 @@ class Launcher:
             causes = [each[0] for each in EXCEPTION.finditer(log.read_text("utf-8", "replace"))]
             cause = causes[-1].strip().rstrip(".") if causes else f"status {status}"
             raise InputError(f"A job failed ({cause}); see {log}.")
-
-
-def _quoted(path: Path) -> str:
-    return str(QuotedString(str(path), Quote.single).with_quotes())
