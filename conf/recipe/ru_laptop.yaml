@@ -2,10 +2,13 @@
 # The recipe of the bundled `ru` model. Its card lists the files that the paths name.
 defaults:
   - override /language: ru
+  - override /model: edits_words
+  - override /noise: dense
 
 output: runs/ru_laptop
 seeds: [1]
 spelling_words: 100000
+tokens_per_device: 3000
 text:
   path: ???
   weights:
@@ -23,11 +26,14 @@ gold:
 assessment:
   labels: null  # ReLCo's training set
   trained_share: 0.3
+noise:
+  morphology: {rate: 0.06}
 pretrain:
-  corpus: {shards: 6, text: 2.1, noised_gold: 6.0, gold: 1.0}
-  updates: 8000
-  checkpoint_every: 500
-  options: {end_learning_rate: 0.0005, disable_validation: true}
+  corpus: {shards: 6, text: 1.85, noised_gold: 6.0, gold: 1.0}
+  updates: 3800
+  tokens_per_update: 6000
+  checkpoint_every: 250
+  options: {weight_decay: 0.1, end_learning_rate: 0.0003, disable_validation: true}
 finetune:
   corpus: {shards: 1, text: 0.005, noised_gold: 0.3, gold: 3.0}
   updates: 190

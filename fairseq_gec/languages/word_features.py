@@ -1,13 +1,14 @@
 """Word features: what the dictionary and the spelling say about each source word."""
 
 import unicodedata
+import zlib
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from fairseq_gec.languages.agreement import FORMS, Agreement, agreement_of
 from fairseq_gec.languages.language import Language
 from fairseq_gec.languages.morphology import morphology_of
-from fairseq_gec.text.tokens import CACHED_READINGS, plain
+from fairseq_gec.text.tokens import CACHED_READINGS, CACHED_WORDS, plain
 
 _SHAPES = ("capital", "upper", "digit", "punctuation", "foreign", "known", "unknown")
 _JOINS = ("solid-left", "solid-right", "hyphen-left", "hyphen-right", "in-compound")
@@ -19,8 +20,8 @@ _AGREEMENTS = ("agrees-left", "agrees-right", "clashes-left", "clashes-right")
 class WordFeatures:
     """Numbers the features of a language. Trained models depend on this order."""
 
-    def __init__(self, language: Language) -> None:
-        self._language = language
+    def __init__(self, language: Language, lemma_buckets: int = 0) -> None:
+        self._language, self._lemma_buckets = language, lemma_buckets
         self._morphology = morphology_of(language)
         letters = [*language.alphabet, "vowel", "consonant"]
         names = [*_SHAPES, *_JOINS, *language.grammemes]
@@ -29,10 +30,12 @@ class WordFeatures:
         if self._is_full:
             names += ["dash", "quote", *_AGREEMENTS, *FORMS]
             names += [f"likeliest:{grammeme}" for grammeme in language.grammemes]
+        names += [f"lemma:{bucket}" for bucket in range(lemma_buckets)]
         self._ids = {name: i for i, name in enumerate(names)}
-        self._of_word = lru_cache(CACHED_READINGS)(self._describe)
+        self._of_word = lru_cache(CACHED_WORDS)(self._describe)
+        self._distinct_agreements: dict[Agreement, Agreement] = {}
         self._of_pair = lru_cache(CACHED_READINGS)(self._relate)
-        self._agreement = lru_cache(CACHED_READINGS)(self._agreement_of)
+        self._agreement = lru_cache(CACHED_WORDS)(self._agreement_of)
 
     def __len__(self) -> int:
         return len(self._ids)
@@ -63,7 +66,8 @@ class WordFeatures:
 
     def _agreement_of(self, word: str) -> Agreement:
         assert self._morphology
-        return agreement_of(self._morphology.readings(word))
+        agreement = agreement_of(self._morphology.readings(word))
+        return self._distinct_agreements.setdefault(agreement, agreement)
 
     def _describe(self, word: str) -> tuple[int, ...]:
         is_own = self._language.has_own_letter(word)
@@ -82,9 +86,15 @@ class WordFeatures:
                 names += f"{place}:{letter}", f"{place}:{sound}"
             if self._morphology:
                 names += self._from_dictionary(word)
+            if self._lemma_buckets:
+                names.append(f"lemma:{zlib.crc32(self._lemma(word).encode()) % self._lemma_buckets}")
         elif word:
             names.append("quote" if word == '"' else _SIGNS.get(unicodedata.category(word[0]), ""))
         return tuple(self._ids[name] for name in names if name in self._ids)
+
+    def _lemma(self, word: str) -> str:
+        readings = self._morphology.readings(word) if self._morphology else ()
+        return readings[0].lemma if readings else word.lower()
 
     def _from_dictionary(self, word: str) -> Iterator[str]:
         assert self._morphology

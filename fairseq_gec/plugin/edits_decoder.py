@@ -15,8 +15,9 @@ from fairseq.models import FairseqIncrementalDecoder
 from torch import Tensor, nn
 
 from fairseq_gec.plugin.edits_config import EditsConfig
-from fairseq_gec.plugin.edits_encoder import EMBEDDING_SPREAD, EncoderOut
+from fairseq_gec.plugin.edits_encoder import EncoderOut
 from fairseq_gec.plugin.layers import DecoderLayer, History, rotations
+from fairseq_gec.plugin.word_embedding import EMBEDDING_SPREAD
 from fairseq_gec.text.script import DELETE, KEEP
 from fairseq_gec.text.vocabulary import EOS, SPECIALS
 
@@ -40,8 +41,9 @@ class EditsDecoder(FairseqIncrementalDecoder):
         nn.init.normal_(self.moves.weight, std=EMBEDDING_SPREAD)
         self.step_norm = nn.LayerNorm(width)
         self.behind_pointer = nn.Linear(width, width, bias=False)
+        sees_source = not cfg.no_source_attention
         self.layers = nn.ModuleList(
-            DecoderLayer(width, cfg.encoder_ffn_embed_dim, heads, cfg.dropout)
+            DecoderLayer(width, cfg.encoder_ffn_embed_dim, heads, cfg.dropout, sees_source)
             for _ in range(cfg.decoder_layers)
         )
         self.norm = nn.LayerNorm(width)
@@ -78,7 +80,7 @@ class EditsDecoder(FairseqIncrementalDecoder):
             torch.arange(memory.size(1), device=memory.device)[None], self.head_width
         )
         layers: Any = self.layers
-        return [layer.source.keys_and_values(memory, at_source) for layer in layers]
+        return [layer.source_keys_and_values(memory, at_source) for layer in layers]
 
     def states(
         self,

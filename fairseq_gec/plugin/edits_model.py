@@ -12,7 +12,7 @@ from fairseq_gec.errors import InputError
 from fairseq_gec.languages.lexicon import Lexicon
 from fairseq_gec.plugin.edits_config import SIZES, EditsConfig, option
 from fairseq_gec.plugin.edits_decoder import EditsDecoder
-from fairseq_gec.plugin.edits_encoder import EditsEncoder
+from fairseq_gec.plugin.edits_encoder import EditsEncoder, WordEncoder
 from fairseq_gec.text.script import KEEP, write_script
 from fairseq_gec.text.vocabulary import EOS, PAD
 
@@ -30,7 +30,10 @@ class EditsModel(FairseqEncoderDecoderModel):
             raise InputError("The edits form needs data made with --joined-dictionary.")
         if cfg.encoder_embed_dim % (2 * cfg.encoder_attention_heads):
             raise InputError("--encoder-embed-dim must be a multiple of twice the number of heads.")
-        encoder = EditsEncoder(cfg, task.source_dictionary, task.lexicon)
+        if cfg.word_layers and cfg.no_word_features:
+            raise InputError("--word-layers cannot do without word features.")
+        encoder_class = WordEncoder if cfg.word_layers else EditsEncoder
+        encoder = encoder_class(cfg, task.source_dictionary, task.lexicon)
         return cls(encoder, EditsDecoder(cfg, task.target_dictionary, encoder.pieces))
 
     def forward(self, *args: Any, **kwargs: Any) -> tuple[Tensor, None]:

@@ -78,12 +78,19 @@ class EncoderLayer(nn.Module):
 
 
 class DecoderLayer(nn.Module):
-    def __init__(self, width: int, hidden: int, heads: int, dropout: float) -> None:
+    def __init__(
+        self, width: int, hidden: int, heads: int, dropout: float, sees_source: bool
+    ) -> None:
         super().__init__()
         self.history = Attention(width, heads)
-        self.source = Attention(width, heads)
+        self.source = Attention(width, heads) if sees_source else None
         self.feed_forward = FeedForward(width, hidden)
         self.dropout = nn.Dropout(dropout)
+
+    def source_keys_and_values(self, memory: Tensor, rotation: Tensor) -> tuple[Tensor, Tensor]:
+        if self.source:
+            return self.source.keys_and_values(memory, rotation)
+        return memory[:, :0], memory[:, :0]
 
     def forward(
         self,
@@ -98,7 +105,8 @@ class DecoderLayer(nn.Module):
         normed = self.history.norm(x)
         seen = history(*self.history.keys_and_values(normed, step_rotation))
         x = x + self.dropout(self.history.attend(normed, step_rotation, *seen))
-        # Queries stand at the pointer, so the source is seen relative to it.
-        context = self.source.attend(self.source.norm(x), pointer_rotation, *source, visible)
-        x = x + self.dropout(context)
+        if self.source:
+            # Queries stand at the pointer, so the source is seen relative to it.
+            context = self.source.attend(self.source.norm(x), pointer_rotation, *source, visible)
+            x = x + self.dropout(context)
         return x + self.dropout(self.feed_forward(x))

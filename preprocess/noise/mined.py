@@ -15,13 +15,14 @@ class MinedNoise:
     max_tokens: int
     max_rate: float
     smoothing: float
+    spread: float = 0.0
 
     def __post_init__(self) -> None:
         check_rate("mined.max_rate", self.max_rate)
         if not 1 <= self.max_tokens <= MAX_TOKENS:
             raise InputError(f"noise.mined.max_tokens must be from 1 to {MAX_TOKENS}.")
-        if min(self.boost, self.smoothing) < 0:
-            raise InputError("noise.mined.boost and smoothing cannot be negative.")
+        if min(self.boost, self.smoothing, self.spread) < 0:
+            raise InputError("noise.mined.boost, smoothing and spread cannot be negative.")
 
     def prepare(self, materials: Materials) -> Corrupt:
         patterns = materials.patterns
@@ -41,13 +42,14 @@ class MinedNoise:
         def corrupt(words: list[str], rng: Random) -> list[str]:
             noisy: list[str] = []
             words, i, random = [*words, END], 0, rng.random
+            haste = rng.gammavariate(self.spread**-2, self.spread**2) if self.spread else 1.0
             while i < len(words):
-                if random() < stray_rate:
+                if random() < stray_rate * haste:
                     noisy.append(errors.draw("", rng) or "")
                 length = self.max_tokens if tuple(words[i : i + 2]) in openings else 1
                 while length:
                     right = " ".join(words[i : i + length]) if length > 1 else words[i]
-                    if right in rates and random() < rates[right]:
+                    if right in rates and random() < rates[right] * haste:
                         noisy.append(errors.draw(right, rng) or "")
                         break
                     length -= 1

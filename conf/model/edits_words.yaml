@@ -1,0 +1,1 @@
+arch: gec_edits_words
