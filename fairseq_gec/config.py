@@ -20,7 +20,7 @@ from omegaconf.errors import MissingMandatoryValue, OmegaConfBaseException
 
 from fairseq_gec.errors import InputError
 from fairseq_gec.languages.language import Language
-from fairseq_gec.text.files import read_lines
+from fairseq_gec.text.files import read_yaml
 
 CONF = Path(__file__).parent / "conf"
 Schema = TypeVar("Schema")
@@ -79,10 +79,7 @@ def _with_users_file(override: str) -> str:
     group, _, name = override.partition("=")
     if not (name.lower().endswith((".yaml", ".yml")) and (CONF / group).is_dir()):
         return _quoted(override)
-    values = yaml.safe_load("\n".join(read_lines(Path(name))))
-    if not isinstance(values, dict):
-        raise InputError(f"{name} does not hold keys and values.")
-    ConfigStore.instance().store("users_file", values, group)
+    ConfigStore.instance().store("users_file", read_yaml(Path(name)), group)
     return f"{group}=users_file"
 
 

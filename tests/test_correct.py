@@ -30,6 +30,14 @@ def test_the_sample_is_corrected_without_aspell_or_noise_on_stderr(tmp_path):
     assert result.stdout in (ROOT / "README.md").read_text(encoding="utf-8")
 
 
+def test_a_model_folder_of_the_first_release_gives_what_it_gave():
+    corrector = Corrector.load(ROOT / "tests/model_0.1.0", ["decode.precision=fp32"])
+    results = corrector.correct([WRONG, "Київ - столиця України."])
+    assert [each.corrected for each in results] == [RIGHT, "Київ — столиця України."]
+    confidences = [each.edits[0].confidence for each in results]
+    assert confidences == pytest.approx([0.86671, 0.88397], abs=1e-4)
+
+
 def test_the_bundled_model_is_small_and_reaches_its_score(uk, shared):
     assert sum(path.stat().st_size for path in (BUNDLED / "uk").iterdir()) < 15e6
     gold = read_m2(shared / "unlp/gec-only/valid.m2")
@@ -207,9 +215,15 @@ def test_other_languages_of_the_same_script_are_left_alone():
     foreign = [
         "Я знаю что он придёт но не знаю когда.",
         "Вчера децата играеха навън докато стана тъмно.",
+        "Той каза че няма да дойде но ние го чакахме.",
+        "Ён сказаў што не прыйдзе.",
     ]
     corrections = Corrector.load("uk").correct(
         [*foreign, "Я знаю що він прийде на вокзал воврем’я."]
     )
-    assert [each.corrected for each in corrections[:2]] == foreign
-    assert corrections[2].corrected.startswith("Я знаю, що")
+    assert [each.corrected for each in corrections[:-1]] == foreign
+    assert corrections[-1].corrected.startswith("Я знаю, що")
+
+
+def test_a_sentence_full_of_misspellings_is_not_taken_for_another_language():
+    assert "любит" in Corrector.load("ru").correct("Он очинь любет четать книшки.").corrected

@@ -2,6 +2,7 @@ import random
 
 import pytest
 import torch
+from commands import ROOT
 
 from fairseq_gec import Corrector, Edit
 from fairseq_gec.decoding.committee import Committee, majority
@@ -35,10 +36,14 @@ def unsettled(ensemble, spread):
 
 
 @pytest.mark.parametrize("size", [1, 2])
-@pytest.mark.parametrize("form", ["edits", "text"])
+@pytest.mark.parametrize("form", ["words", "pieces", "text"])
 def test_drafting_equals_fairseqs_greedy_search(form, size, toy_checkpoints, text_checkpoint):
-    paths = toy_checkpoints[:size] if form == "edits" else [text_checkpoint] * size
-    ensemble = unsettled(Ensemble.load(paths), 0.15 if form == "edits" else 0.02)
+    paths = {
+        "words": toy_checkpoints,
+        "pieces": [ROOT / "tests/model_0.1.0"] * 2,
+        "text": [text_checkpoint] * 2,
+    }
+    ensemble = unsettled(Ensemble.load(paths[form][:size]), 0.02 if form == "text" else 0.15)
     rng, pieces = random.Random(0), range(4, len(ensemble.lexicon.source) - 4)
     sources = [rng.choices(pieces, k=rng.randint(1, 7)) for _ in range(60)]
     search = Search(ensemble, correct_config({}, ["decode.precision=fp32"]).decode)

@@ -1,6 +1,7 @@
 """The plugin, through fairseq's own commands."""
 
 import argparse
+import random
 import re
 import shutil
 from dataclasses import replace
@@ -183,6 +184,19 @@ def test_fairseqs_own_criterion_gives_the_same_likelihood(arch, precision):
     assert loss.isfinite() and ours["nll_loss"] == pytest.approx(float(theirs["nll_loss"]), rel=0.2)
     stock(model, model.training_sample(sample, lexicon))[0].backward()
     assert all(weight.grad.isfinite().all() for weight in model.parameters())
+
+
+@pytest.mark.parametrize("count", [1, 2, 7])
+def test_a_sentence_is_encoded_alike_alone_and_in_any_batch(count):
+    torch.manual_seed(0)
+    rng, vocabulary = random.Random(count), Vocabulary((*SPECIALS, "▁він", "▁зна", "▁,", "є", "ю"))
+    lexicon = Lexicon(vocabulary, vocabulary, Language.load("uk"))
+    encoder = build_model({"arch": "gec_edits_words", "encoder_layers": 2}, lexicon).encoder.eval()
+    sources = [rng.choices(range(4, 9), k=rng.randint(0, 12)) for _ in range(count)]
+    together = encoder(**source_batch(sources, CPU))["states"]
+    for source, states in zip(sources, together, strict=True):
+        [alone] = encoder(**source_batch([source], CPU))["states"]
+        assert torch.allclose(states[: len(alone)], alone, atol=1e-4)
 
 
 def test_word_dropout_hides_whole_words():

@@ -106,6 +106,8 @@ def test_binarized_files_equal_those_of_fairseq_preprocess(toy_shard, tmp_path):
         '\ufeffЗнаю що "так"\tЗнаю, що "так"\t\r\n\r\n\t\r\n',
         'My pairs\nSource\tTarget\nЗнаю що "так"\tЗнаю, що "так"',
         '"id"\t"src"\t"tgt"\n"1"\t"Знаю що ""так"""\t"Знаю, що ""так"""\n',
+        'source,target\r\n"Знаю що ""так""","Знаю, що ""так"""\r\n,\r\n',
+        'Пари;;\nid;Source;Target\n1;Знаю що "так";Знаю, що "так"\n',
         'corrected\toriginal\n"Знаю, що ""так"""\t"Знаю що ""так"""\n',
     ],
 )
@@ -114,7 +116,7 @@ def test_tsv_as_people_save_it(tmp_path, content):
     assert gold_from(path=tmp_path / "gold.tsv") == [('Знаю що " так "', 'Знаю , що " так "')]
 
 
-def test_tsv_with_another_separator_is_refused(tmp_path):
+def test_another_separator_without_a_header_is_refused(tmp_path):
     (tmp_path / "gold.tsv").write_text("a;b\n")
     with pytest.raises(InputError, match="line 1 .* tab"):
         gold_from(path=tmp_path / "gold.tsv")

@@ -146,6 +146,7 @@ def test_tokens_per_update_do_not_depend_on_the_gpus(cli, gpus, tmp_path):
         (["demo", "gold.path=absent.tsv"], "absent.tsv"),
         (["demo", "evaluation.m2=two"], "line 1"),
         (["demo", "output=."], "not a run's folder"),
+        (["adapt", "start=absent"], "No model absent"),
     ],
 )
 def test_wrong_input_is_refused_before_any_work(cli, tmp_path, monkeypatch, arguments, cause):
@@ -164,3 +165,18 @@ def test_a_missing_extra_is_named(cli, tmp_path, monkeypatch, module):
 
 def test_a_config_of_the_first_release_still_runs(cli):
     assert len(dry_run(cli, Path(__file__).with_name("config_0.1.0.yaml"))) == 6
+
+
+def test_a_bundled_model_is_adapted_to_new_gold(cli, tmp_path):
+    nouns = ["кіт", "пес", "брат", "друг", "учень", "лікар", "сусід", "батько", "водій", "гість"]
+    verbs = ["спить", "біжить", "читає", "пише", "їде", "стоїть", "чекає", "мовчить"]
+    pairs = [f"Тут {noun} {verb}.\tТут {noun} {verb}!" for noun in nouns for verb in verbs]
+    (tmp_path / "gold.tsv").write_text("\n".join(pairs), encoding="utf-8")
+    small = ["finetune.updates=12", "finetune.tokens_per_update=300", "finetune.keep=last"]
+    small += ["finetune.options.warmup_updates=1", "finetune.options.lr=0.001", "cores=1"]
+    outcome = cli("run", "adapt", f"gold.path={tmp_path}/gold.tsv", f"output={tmp_path}/o", *small)
+    assert "subwords" not in built(outcome)
+    texts = ["Тут студент співає.", "Київ - столиця України."]
+    learned, kept = (each.corrected for each in Corrector.load(tmp_path / "o/model").correct(texts))
+    assert learned == "Тут студент співає!" and "Київ — столиця" in kept
+    assert (tmp_path / "o/model/spelling.json").is_file()

@@ -89,6 +89,12 @@ def test_files_as_people_save_them(score):
     assert score("--json", **saved).out == score("--json").out
 
 
+def test_one_decomposed_line_among_composed_ones_makes_no_edit(tmp_path):
+    (tmp_path / "gold.m2").write_text("S Мій край\n\nS Її гай\n", encoding="utf-8")
+    output = ["Мій край", unicodedata.normalize("NFD", "Її гай")]
+    assert Scorer(tmp_path / "gold.m2").score(output).fp == 0
+
+
 def test_breakdowns(score):
     [record] = json.loads(score("--json", "--types").out)
     by_type = {name: counts(row) for name, row in record["by_type"].items()}

@@ -5,6 +5,7 @@ import random
 import pytest
 
 from fairseq_gec import Edit, InputError
+from fairseq_gec.languages.language import Language
 from fairseq_gec.text.alignment import word_edits
 from fairseq_gec.text.edits import apply_to_text, apply_to_words
 from fairseq_gec.text.files import read_lines, write_lines
@@ -159,3 +160,18 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
     with pytest.raises(ZeroDivisionError):
         write_lines(tmp_path / "a", (str(1 / i) for i in (1, 0)))
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("code: de\nnoise_rates:\n\tmined: 1\n", "line 3 is not YAML"),
+        ("", "keys and values"),
+        ("code: no\n", "at code: False"),
+        ("cod: de\n", "has: cod"),
+    ],
+)
+def test_a_broken_language_file_is_refused_with_its_cause(tmp_path, content, cause):
+    (tmp_path / "de.yaml").write_text(content)
+    with pytest.raises(InputError, match=cause):
+        Language.load(str(tmp_path / "de.yaml"))

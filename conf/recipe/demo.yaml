@@ -1,7 +1,7 @@
 # @package _global_
 # Three tiny models in minutes. Their only clean text is the corrected side of UA-GEC.
 defaults:
-  - override /model: edits_tiny
+  - override /model: edits_words_tiny
   - override /noise: demo
 
 output: runs/demo

@@ -24,8 +24,8 @@ class Answer:
     def __post_init__(self) -> None:
         for name in ("expected", "options"):
             object.__setattr__(self, name, _strings(name, getattr(self, name)))
-        if any(type(offset) is not int for offset in (self.start, self.end)):
-            raise InputError("an answer needs whole numbers as its start and end")
+        for name in ("start", "end"):
+            object.__setattr__(self, name, _offset(getattr(self, name)))
         if not isinstance(self.lemma, str | None):
             raise InputError("an answer's lemma must be a string")
         if max([self.end - self.start, *map(len, [*self.expected, *self.options])]) > MAX_ANSWER:
@@ -36,6 +36,13 @@ class Answer:
         """A person's verdict, if it is `error` or `alternative`."""
         label = str(self.fields.get("label")).strip().lower()
         return label if label in ("error", "alternative") else None
+
+
+def _offset(value: Any) -> int:
+    """pandas writes 7 as 7.0, in a column that has a gap."""
+    if type(value) is int or (isinstance(value, float) and value.is_integer()):
+        return int(value)
+    raise InputError("an answer needs whole numbers as its start and end")
 
 
 def _strings(name: str, value: Any) -> tuple[str, ...]:

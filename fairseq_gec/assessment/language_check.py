@@ -19,5 +19,5 @@ def language_fault(exercise: Exercise, identifier: Identifier) -> str | None:
     if len(words) - own > _MOSTLY_FOREIGN * own:
         return f"the exercise is {advice}"
     if rival := identifier.rival(words):
-        return f"the exercise seems to be in {rival.code}, {advice}"
+        return f"the exercise seems to be in {rival}, {advice}"
     return None

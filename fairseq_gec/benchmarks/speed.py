@@ -12,13 +12,12 @@ import torch
 from fairseq_gec.benchmarks import engines
 from fairseq_gec.benchmarks.engines import Engine
 from fairseq_gec.benchmarks.speed_models import Models
-from fairseq_gec.decoding.chunks import Chunk
 from fairseq_gec.decoding.corrector import Corrector
 from fairseq_gec.decoding.fairseq_voter import FairseqVoter
 from fairseq_gec.decoding.settings import correct_config
 from fairseq_gec.errors import InputError
 from fairseq_gec.scoring.scorer import Scorer
-from fairseq_gec.text.edits import Edit, apply_to_words
+from fairseq_gec.text.edits import apply_to_words
 from fairseq_gec.text.m2 import AnnotatedSentence
 from fairseq_gec.text.tokens import detokenize
 
@@ -121,7 +120,9 @@ class Speed:
 
     @cached_property
     def _bundled(self) -> Corrector:
-        return Corrector.load("uk", self._overrides)
+        corrector = Corrector.load("uk", self._overrides)
+        corrector.correct("Це помилкаа.")  # the first unknown word loads the language identifier
+        return corrector
 
     def _build(self, name: str) -> Engine:
         ensemble, twin, overrides = self._models.ensemble, self._models.twin, self._overrides
@@ -182,12 +183,10 @@ class Speed:
                 else self._time(name, count, False).outputs
             )
             # The threshold is part of our decoding. The peers and n-best lists have none.
-            least = voter.config.threshold if name in ("ensemble", "single") else 0.0
-
-            def kept(chunk: Chunk) -> list[Edit]:
-                sure = (e for e in voter.edits(chunk, next(found)) if e.confidence >= least)
-                return voter.chunker.guarded(chunk, sure)
-
-            edits = [[e for chunk in chunks for e in kept(chunk)] for chunks in self._chunks]
+            kept = voter.kept if name in ("ensemble", "single") else voter.chunker.guarded
+            edits = [
+                [edit for chunk in chunks for edit in kept(chunk, voter.edits(chunk, next(found)))]
+                for chunks in self._chunks
+            ]
         corrected = map(apply_to_words, self._sentences, edits)
         return self._scorer.score(list(map(" ".join, corrected))).f05

@@ -53,19 +53,20 @@ class Voter(ABC):
     def best(self, sentences: Sequence[Sentence]) -> list[list[Edit]]:
         chunks = [list(self.chunker.split(sentence)) for sentence in sentences]
         proposed = iter(self._best(list(chain.from_iterable(chunks))))
+        return [[e for chunk in each for e in self.kept(chunk, next(proposed))] for each in chunks]
+
+    def kept(self, chunk: Chunk, proposed: list[Edit]) -> list[Edit]:
+        """The edits that pass the thresholds and the guards, with the dictionary's own."""
 
         def sure(edits: list[Edit]) -> list[Edit]:
             return [edit for edit in edits if edit.confidence >= self.config.threshold]
 
-        def edits(chunk: Chunk) -> list[Edit]:
-            of_model = (
-                edit
-                for edit in sure(next(proposed))
-                if edit.confidence >= self.config.word_threshold or _is_punctuation(chunk, edit)
-            )
-            return sure(self.chunker.guarded(chunk, of_model))
-
-        return [[edit for chunk in each for edit in edits(chunk)] for each in chunks]
+        of_model = (
+            edit
+            for edit in sure(proposed)
+            if edit.confidence >= self.config.word_threshold or _is_punctuation(chunk, edit)
+        )
+        return sure(self.chunker.guarded(chunk, of_model))
 
     def nbest(self, sentences: Sequence[Sentence], count: int, beam: bool) -> list[list[Scored]]:
         """Distinct corrections, best first, without the threshold. `beam` asks for beam search."""

@@ -1,14 +1,22 @@
-"""Tells a language from others of its script, by the words that each dictionary knows."""
+"""Tells a language from others of its script. The dictionary raises doubts; langid decides."""
 
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cache, lru_cache
+from typing import Any
 
 from fairseq_gec.languages.language import Language
 from fairseq_gec.languages.spelling import Speller
 from fairseq_gec.text.tokens import CACHED_READINGS
 
-_FEWEST_STRANGE, _STRANGE_SHARE = 2, 0.2  # fewer unknown words than this are a writer's errors
-_MANY_STRANGE = 4
+_STRANGE_SHARE = 0.1  # fewer unknown words than this raise no doubt
+_LEAD = 10.0  # in log-likelihood: a learner's misspellings alone give another language less
+
+
+@cache
+def _langid() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE)
 
 
 class Identifier:
@@ -20,31 +28,29 @@ class Identifier:
 
     def is_language_of(self, words: Sequence[str]) -> bool:
         """Whether a sentence, which may have errors, is worth correcting."""
+        ours = sum(map(self._is_in_script, words))
+        return 0 < sum(map(self._is_lettered, words)) <= 3 * ours and not self.rival(words)
+
+    def rival(self, words: Sequence[str]) -> str | None:
+        """The code of a language that explains the words in our script far better."""
         ours = list(filter(self._is_in_script, words))
-        if not 0 < sum(map(self._is_lettered, words)) <= 3 * len(ours):
-            return False
-        strange = [word for word in ours if not self._knows(word)]
-        if not (strange and self.language.morphology):
-            return True
-        if sum(map(str.islower, strange)) >= max(_MANY_STRANGE, len(ours) / 2):  # names aside
-            return False
-        is_odd = len(strange) >= max(_FEWEST_STRANGE, _STRANGE_SHARE * len(ours))
-        has_other_letters = not all(map(self.language.is_own_word, filter(str.isalpha, strange)))
-        return not ((is_odd or has_other_letters) and self.rival(words))
-
-    def rival(self, words: Sequence[str]) -> Language | None:
-        """A bundled language that knows more of the words."""
-        known = self._count(words)
-        if known == sum(map(self._is_in_script, words)):
+        known = self._count(ours)
+        if len(ours) - known < max(1, _STRANGE_SHARE * len(ours)):
             return None
-        return next((each.language for each in self._others if each._count(words) > known), None)
-
-    @cached_property
-    def _others(self) -> list["Identifier"]:
-        return [Identifier(each) for each in Language.bundled() if each.code != self.language.code]
+        ranking = _langid().rank(" ".join(ours).lower())
+        best, score = ranking[0]
+        lead = score - dict(ranking).get(self.language.code, score)
+        if 0 < lead <= _LEAD and (other := _bundled(best)):  # as in a short sentence
+            return best if other._count(ours) > known else None
+        return best if lead > _LEAD else None
 
     def _count(self, words: Sequence[str]) -> int:
         return sum(map(self._knows, words))
 
     def _is_known(self, word: str) -> bool:
         return self.language.is_own_word(word) and self._speller.knows(word)
+
+
+@cache
+def _bundled(code: str) -> Identifier | None:
+    return next((Identifier(each) for each in Language.bundled() if each.code == code), None)

@@ -5,9 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import yaml
-
 from fairseq_gec.errors import InputError
+from fairseq_gec.text.files import read_yaml
 
 LANGUAGE_FILE = "language.yaml"
 _KNOWN_LANGUAGES = Path(__file__).parents[1] / "conf" / "language"
@@ -39,12 +38,20 @@ class Language:
         """By code, or by the path of a YAML file."""
         for path in (_KNOWN_LANGUAGES / f"{name}.yaml", Path(name)):
             if path.is_file():
-                try:
-                    return cls(**yaml.safe_load(path.read_bytes()))
-                except (TypeError, yaml.YAMLError) as error:
-                    raise InputError(f"{path} does not describe a language: {error}.") from error
+                return cls._read(path)
         known = ", ".join(sorted(path.stem for path in _KNOWN_LANGUAGES.glob("*.yaml")))
         raise InputError(f"Unknown language {name!r}: give {known} or a YAML file.")
+
+    @classmethod
+    def _read(cls, path: Path) -> "Language":
+        values, defaults = read_yaml(path), vars(cls())
+        for key, value in values.items():
+            if key not in defaults:
+                raise InputError(f"{path} has a key that no language has: {key}.")
+            kind = str | None if defaults[key] is None else type(defaults[key])
+            if not isinstance(value, kind):
+                raise InputError(f"{path} has a value of the wrong kind at {key}: {value}.")
+        return cls(**values)
 
     @classmethod
     def bundled(cls) -> list["Language"]:

@@ -39,11 +39,8 @@ class Morphology:
     def knows(self, word: str) -> bool:
         return bool(self._analyzer.word_is_known(word, self._strict))
 
-    def grammemes(self, word: str) -> set[str]:
-        """The union over all readings, which are guessed for an unknown word."""
-        return {grammeme for tag in self._analyzer.tag(word) for grammeme in tag.grammemes}
-
     def _readings(self, word: str) -> tuple[Reading, ...]:
+        """They are guessed for an unknown word."""
         return tuple(
             Reading(parse.normal_form, parse.tag.POS and str(parse.tag.POS), parse.tag.grammemes)
             for parse in self._analyzer.parse(word)

@@ -87,7 +87,9 @@ class WordFeatures:
             if self._morphology:
                 names += self._from_dictionary(word)
             if self._lemma_buckets:
-                names.append(f"lemma:{zlib.crc32(self._lemma(word).encode()) % self._lemma_buckets}")
+                names.append(
+                    f"lemma:{zlib.crc32(self._lemma(word).encode()) % self._lemma_buckets}"
+                )
         elif word:
             names.append("quote" if word == '"' else _SIGNS.get(unicodedata.category(word[0]), ""))
         return tuple(self._ids[name] for name in names if name in self._ids)
@@ -100,9 +102,8 @@ class WordFeatures:
         assert self._morphology
         is_listed = self._is_full and word.lower() in self._language.more_words
         yield "known" if is_listed or self._morphology.knows(word) else "unknown"
-        if not self._is_full:
-            yield from sorted(self._morphology.grammemes(word))
-        elif readings := self._morphology.readings(word):
-            yield from sorted(frozenset().union(*(each.grammemes for each in readings)))
+        readings = self._morphology.readings(word)
+        yield from sorted(frozenset().union(*(each.grammemes for each in readings)))
+        if readings and self._is_full:
             yield from sorted(f"likeliest:{grammeme}" for grammeme in readings[0].grammemes)
             yield from sorted(self._agreement(word).forms)

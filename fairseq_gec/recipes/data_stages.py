@@ -31,8 +31,12 @@ _TEXT, _PATTERNS = "text.txt", "patterns.tsv"
 
 
 class DataStages:
-    def __init__(self, plan: Plan, recipe: Recipe, inputs: Callable[[], Inputs]) -> None:
+    def __init__(
+        self, plan: Plan, recipe: Recipe, inputs: Callable[[], Inputs], subwords: Stage | None
+    ) -> None:
+        """`subwords` is a stage that has them already."""
         self._plan, self._recipe, self._inputs = plan, recipe, inputs
+        self._given_subwords = subwords
         language, text, gold = recipe.language, recipe.text, recipe.gold
         tokenizer = [recipe.tokenizer.name, recipe.tokenizer.model and Path(recipe.tokenizer.model)]
         tokenizer += [language.code, *language.abbreviations]
@@ -54,7 +58,8 @@ class DataStages:
 
     @cached_property
     def subwords(self) -> Stage:
-        return self._plan.add("subwords", [self.text, self._recipe.subwords], self._subwords)
+        inputs = [self.text, self._recipe.subwords]
+        return self._given_subwords or self._plan.add("subwords", inputs, self._subwords)
 
     def add_spelling(self) -> Stage:
         language = self._recipe.language

@@ -15,18 +15,24 @@ from fairseq_gec.recipes.data_stages import DataStages
 from fairseq_gec.recipes.recipe import Phase, Recipe
 from fairseq_gec.recipes.report import ENSEMBLE
 from fairseq_gec.recipes.stages import Plan, Stage
+from fairseq_gec.recipes.start import Start
 from fairseq_gec.recipes.system import System
 from fairseq_gec.recipes.training import Training
 
 
 class FairseqSystem(System):
-    def __init__(self, plan: Plan, recipe: Recipe, data: DataStages) -> None:
+    def __init__(self, plan: Plan, recipe: Recipe, data: DataStages, start: Start | None) -> None:
         super().__init__(plan, recipe)
-        self.spelling = data.add_spelling() if recipe.spelling_words else None
+        if recipe.spelling_words:
+            self.spelling = data.add_spelling()
+        elif start and start.has_spelling:
+            self.spelling = start.stage
         self._corpora = {
             name: data.add_shards(name, p.corpus) for name, p in recipe.phases().items()
         }
-        self._add_trainings([])
+        if start:
+            self.checkpoints = {seed: start.checkpoint(n) for n, seed in enumerate(recipe.seeds)}
+        self._add_trainings([start.stage] if start else [])
 
     def _add_training(
         self, name: str, phase: Phase, seed: int, earlier: list[Any], start: Path | None, later: int
@@ -35,6 +41,8 @@ class FairseqSystem(System):
         training = Training(self._recipe, phase, seed, corpus.folder, start)
         # `keep` changes what starts from this stage, but not the stage.
         inputs = [corpus, earlier, self._recipe.model, replace(phase, keep="last"), seed]
+        if self._recipe.start and start:
+            inputs.append(start.name)  # which of an ensemble's models
         run = partial(training.run, later_updates=later)
         stage = self._plan.add(f"{name}-seed{seed}", inputs, run)
         training.check(stage.folder)

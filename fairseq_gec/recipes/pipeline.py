@@ -5,7 +5,7 @@ import shlex
 from dataclasses import asdict, replace
 from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from filelock import FileLock, Timeout
 from omegaconf import OmegaConf
@@ -22,14 +22,24 @@ from fairseq_gec.recipes.stages import Plan
 from fairseq_gec.recipes.system import System
 from fairseq_gec.text.files import write_lines
 
+if TYPE_CHECKING:
+    from fairseq_gec.recipes.start import Start
+
 
 class Pipeline:
     def __init__(
         self, recipe: Recipe, results: Path | None = None, launcher: Launcher | None = None
     ) -> None:
         """The stages go to the recipe's output. So do the results, unless `results` is given."""
-        self.recipe, self.is_dry_run = recipe, recipe.dry_run
         self.output = Path(recipe.output)
+        self._plan = Plan(self.output)
+        start = None
+        if recipe.start:
+            from fairseq_gec.recipes.start import Start  # it imports fairseq
+
+            start = Start(self._plan, recipe.start)
+            recipe = start.applied_to(recipe)
+        self.recipe, self.is_dry_run = recipe, recipe.dry_run
         self._results, self._launcher = results or self.output, launcher
         if not recipe.dry_run:
             self._check_output()
@@ -37,13 +47,12 @@ class Pipeline:
         self._inputs = cache(partial(read_inputs, recipe))
         if not recipe.dry_run:
             self._inputs()
-        self._plan = Plan(self.output)
-        self._data = DataStages(self._plan, recipe, self._inputs)
+        self._data = DataStages(self._plan, recipe, self._inputs, start.stage if start else None)
         if not recipe.train:
             phases = recipe.phases().items()
             self._corpora = {name: self._data.add_shards(name, p.corpus) for name, p in phases}
             return
-        self.system = self._add_system(recipe)
+        self.system = self._add_system(recipe, start)
         inputs = [recipe.decode.stored(), replace(recipe.evaluation, m2=None), self._data.text]
         self.evaluation = self._plan.add(
             "evaluation", [*inputs, self._checkpoints(), self.system.spelling], self._evaluate
@@ -59,7 +68,7 @@ class Pipeline:
         if self.output.is_file() or (not is_run and any(self.output.glob("*"))):
             raise InputError(f"{self.output} exists and is not a run's folder: set another output.")
 
-    def _add_system(self, recipe: Recipe) -> System:
+    def _add_system(self, recipe: Recipe, start: "Start | None") -> System:
         """Each kind takes seconds to import, and a corpus alone needs neither."""
         if recipe.baseline:
             from fairseq_gec.recipes.baseline_system import BaselineSystem
@@ -67,7 +76,7 @@ class Pipeline:
             return BaselineSystem(self._plan, recipe, self._data, recipe.baseline)
         from fairseq_gec.recipes.fairseq_system import FairseqSystem
 
-        return FairseqSystem(self._plan, recipe, self._data)
+        return FairseqSystem(self._plan, recipe, self._data, start)
 
     def _checkpoints(self) -> list[str]:
         return [str(path.relative_to(self.output)) for path in self.system.checkpoints.values()]

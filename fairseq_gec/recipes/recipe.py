@@ -18,6 +18,7 @@ from fairseq_gec.preprocess.gold import GoldConfig
 from fairseq_gec.preprocess.noise import Noise
 from fairseq_gec.preprocess.noise.mix import load_sources
 from fairseq_gec.preprocess.subwords import SubwordsConfig
+from fairseq_gec.text.files import read_yaml
 from fairseq_gec.text.tokenizers import TokenizerConfig
 
 REFIT = "refit"
@@ -97,6 +98,7 @@ class Recipe:
     decode: DecodeConfig
     evaluation: EvaluationConfig
     train: bool = True
+    start: str | None = None
     spelling_words: int = 0
     assessment: LabelsConfig = field(default_factory=LabelsConfig)
     baseline: BaselineConfig | None = None
@@ -110,6 +112,8 @@ class Recipe:
             raise InputError("gpus, cores and tokens_per_device cannot be negative.")
         if self.spelling_words < 0 or (self.spelling_words and self.baseline):
             raise InputError("spelling_words must be 0 or more, and 0 for a baseline.")
+        if self.start and self.baseline:
+            raise InputError("A baseline starts from baseline.model, and takes no `start`.")
 
     def phases(self) -> dict[str, Phase]:
         both = {"pretrain": self.pretrain, "finetune": self.finetune}
@@ -143,6 +147,7 @@ def load_recipe(name: str, overrides: Sequence[str] = ()) -> Recipe:
     if name in names_in("recipe"):
         config = compose_config("run", [f"recipe={name}", *overrides])
     elif name.endswith(".yaml") and Path(name).is_file():
+        read_yaml(Path(name))  # Hydra would not say where it is broken
         config = compose_config(Path(name).name, overrides, Path(name).parent)
     else:
         known = ", ".join([*names_in("recipe"), *names_in("table"), REFIT])

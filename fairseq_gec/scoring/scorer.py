@@ -1,6 +1,7 @@
 """Scores of systems against one gold file."""
 
 import hashlib
+import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
@@ -17,7 +18,6 @@ from fairseq_gec.scoring.error_types import ErrorTypes
 from fairseq_gec.scoring.judgement import Judgement, total
 from fairseq_gec.scoring.systems import System, check_against, read_system
 from fairseq_gec.text.m2 import AnnotatedSentence, format_m2, read_m2
-from fairseq_gec.text.tokens import composed
 
 THRESHOLDS = [step / 20 for step in range(20)]
 MAX_WORDS = 1000  # in a sentence; both metrics take time and memory in its square
@@ -128,7 +128,7 @@ class Scorer:
         return {t: total(self._judgements(system.name, system.at_threshold(t))) for t in THRESHOLDS}
 
     def _judgements(self, name: str, hypotheses: Sequence[str]) -> list[Judgement]:
-        split = [hypothesis.split() for hypothesis in composed(hypotheses)]
+        split = list(map(_words, hypotheses, self.gold))
         for number, (sentence, words) in enumerate(zip(self.gold, split, strict=True), 1):
             if max(len(words), len(sentence.words)) > MAX_WORDS and words != sentence.words:
                 raise InputError(
@@ -144,3 +144,11 @@ class Scorer:
             hits = (n for n, each in enumerate(hypotheses) if each.split() in references)
             ranks.append(next(hits, depth))
         return [sum(rank <= n for rank in ranks) / len(ranks) for n in range(depth)]
+
+
+def _words(hypothesis: str, gold: AnnotatedSentence) -> list[str]:
+    """A decomposed letter is no edit, so it is composed, unless the gold has the word so too."""
+    if unicodedata.is_normalized("NFC", hypothesis):
+        return hypothesis.split()
+    as_gold = set(gold.words).union(*gold.references())
+    return [w if w in as_gold else unicodedata.normalize("NFC", w) for w in hypothesis.split()]

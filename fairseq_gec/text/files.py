@@ -11,7 +11,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
+
+import yaml
 
 from fairseq_gec.errors import InputError
 
@@ -57,6 +59,19 @@ def read_lines(path: Path) -> Iterator[str]:
     with open_bytes(path) as stream:
         for line in decode_lines(stream, str(path)):
             yield line.rstrip("\r\n")
+
+
+def read_yaml(path: Path) -> dict[str, Any]:
+    try:
+        values = yaml.safe_load("\n".join(read_lines(path)))
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise InputError(f"{path}, line {line} is not YAML: {error.problem}.") from error
+    except yaml.YAMLError as error:
+        raise InputError(f"{path} is not YAML: {str(error).splitlines()[0]}.") from error
+    if not isinstance(values, dict):
+        raise InputError(f"{path} does not hold keys and values.")
+    return values
 
 
 @contextmanager

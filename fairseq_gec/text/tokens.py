@@ -1,7 +1,6 @@
 """Tokens that know where they stand in the user's text."""
 
 import unicodedata
-from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -68,13 +67,6 @@ def plain(text: str) -> str:
     """Text as models read it: composed, with one apostrophe and no stress or invisible marks."""
     text = unicodedata.normalize("NFC", _STRESS_AND_INVISIBLE.sub("", text))
     return _APOSTROPHE.sub("'", text)
-
-
-def composed(lines: Sequence[str]) -> Sequence[str]:
-    """Undo the decomposing of a whole file, as macOS may. Stray marks in other files are data."""
-    if all(unicodedata.is_normalized("NFD", line) for line in lines):
-        return [unicodedata.normalize("NFC", line) for line in lines]
-    return lines
 
 
 def has_line_break(text: str) -> bool:

@@ -28,8 +28,11 @@ class Vocabulary:
 
     @classmethod
     def from_subwords(cls, path: Path) -> "Vocabulary":
+        return cls.from_subword_model(path.read_bytes())
+
+    @classmethod
+    def from_subword_model(cls, model: bytes) -> "Vocabulary":
         """Every piece of a SentencePiece model, so that no text is ever unknown."""
-        model = path.read_bytes()
         processor = SentencePieceProcessor(model_proto=model)
         pieces = processor.id_to_piece(list(range(len(processor))))
         return cls((*SPECIALS, *(piece for piece in pieces if piece not in SPECIALS)), model)
