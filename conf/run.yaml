@@ -5,7 +5,7 @@ defaults:
   - tokenizer: lossless
   - gold: default
   - noise: laptop
-  - model: edits_small
+  - model: edits_words
   - pretrain: laptop
   - finetune: laptop
   - decode: draft

@@ -2,8 +2,7 @@
 # The recipe of the bundled `ru` model. Its card lists the files that the paths name.
 defaults:
   - override /language: ru
-  - override /model: edits_words
-  - override /noise: dense
+  - override /noise: dense_forms
 
 output: runs/ru_laptop
 seeds: [1]
@@ -26,8 +25,6 @@ gold:
 assessment:
   labels: null  # ReLCo's training set
   trained_share: 0.3
-noise:
-  morphology: {rate: 0.06}
 pretrain:
   corpus: {shards: 6, text: 1.85, noised_gold: 6.0, gold: 1.0}
   updates: 3800

@@ -1,7 +1,6 @@
 # @package _global_
 # The recipe of the bundled `uk` model. Its card lists the files that text.path holds.
 defaults:
-  - override /model: edits_words
   - override /noise: dense
 
 output: runs/uk_laptop
