@@ -1,3 +1,2 @@
 arch: gec_edits_tiny
-word_layers: true
-no_source_attention: true
+encoder_unit: word

@@ -27,7 +27,15 @@ pretrain:
   checkpoint_every: 250
   tokens_per_update: 6000
   options: {weight_decay: 0.1, end_learning_rate: 0.0003, disable_validation: true}
-finetune:
-  options: {dropout: 0.1}
+finetune:  # one pass over the gold: with more, the model learns it by heart
+  corpus: {shards: 1, text: 0.0, noised_gold: 0.0, gold: 1.0}
+  updates: 170
+  tokens_per_update: 6000
+  checkpoint_every: 200
+  keep: last
+  options: {lr: 0.001, warmup_updates: 10, dropout: 0.2, edit_weight: 0.8, disable_validation: true}
+decode:
+  threshold: 0.55  # the best on half of UNLP valid; see scripts/card_figures.py
 evaluation:
   unlp_valid: true
+  tune_threshold: false

@@ -60,9 +60,14 @@ class Ensemble:
         self.decode = self.decode or other.decode
         self.spelling = self.spelling or other.spelling
 
+    def is_uniform(self) -> bool:
+        """Whether the models have one architecture. Dropout may differ from phase to phase."""
+        shapes = [each | {"dropout": 0} for each in self.architectures]
+        return all(each == shapes[0] for each in shapes)
+
     def averaged(self) -> "Ensemble":
         """One model with the mean of the weights: for checkpoints of one training."""
-        if any(each != self.architectures[0] for each in self.architectures):
+        if not self.is_uniform():
             raise InputError("decode.average_weights needs models of one architecture.")
         model, states = (
             build_model(self.architectures[0], self.lexicon),

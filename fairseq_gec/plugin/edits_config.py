@@ -19,9 +19,9 @@ class EditsConfig(FairseqDataclass):
     decoder_layers: int = option(1, "decoder layers")
     dropout: float = option(0.0, "dropout probability")
     no_word_features: bool = option(False, "read the pieces alone")
-    word_layers: bool = option(False, "run the encoder's layers over words, not pieces")
+    # Not a flag: fairseq turns a flag round for an architecture whose default is true.
+    encoder_unit: str = option("piece", "what the encoder's layers run over: piece or word")
     lemma_buckets: int = option(0, "vectors that lemmas share by their hash; 0 means none")
-    no_source_attention: bool = option(False, "the decoder sees the source at its pointer alone")
 
 
 SIZES: dict[str, dict[str, Any]] = {
@@ -35,9 +35,8 @@ SIZES: dict[str, dict[str, Any]] = {
     "gec_edits_words": {
         "encoder_attention_heads": 3,
         "encoder_layers": 6,
-        "word_layers": True,
+        "encoder_unit": "word",
         "lemma_buckets": 8192,
-        "no_source_attention": True,
     },
     "gec_edits_base": {
         "encoder_embed_dim": 512,

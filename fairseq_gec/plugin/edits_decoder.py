@@ -41,7 +41,7 @@ class EditsDecoder(FairseqIncrementalDecoder):
         nn.init.normal_(self.moves.weight, std=EMBEDDING_SPREAD)
         self.step_norm = nn.LayerNorm(width)
         self.behind_pointer = nn.Linear(width, width, bias=False)
-        sees_source = not cfg.no_source_attention
+        sees_source = cfg.encoder_unit == "piece"  # a word's state at the pointer is enough
         self.layers = nn.ModuleList(
             DecoderLayer(width, cfg.encoder_ffn_embed_dim, heads, cfg.dropout, sees_source)
             for _ in range(cfg.decoder_layers)

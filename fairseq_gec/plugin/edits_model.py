@@ -17,6 +17,7 @@ from fairseq_gec.text.script import KEEP, write_script
 from fairseq_gec.text.vocabulary import EOS, PAD
 
 _IMPOSSIBLE = -30.0
+_ENCODERS = {"piece": EditsEncoder, "word": WordEncoder}
 
 
 class EditsModel(FairseqEncoderDecoderModel):
@@ -30,10 +31,11 @@ class EditsModel(FairseqEncoderDecoderModel):
             raise InputError("The edits form needs data made with --joined-dictionary.")
         if cfg.encoder_embed_dim % (2 * cfg.encoder_attention_heads):
             raise InputError("--encoder-embed-dim must be a multiple of twice the number of heads.")
-        if cfg.word_layers and cfg.no_word_features:
-            raise InputError("--word-layers cannot do without word features.")
-        encoder_class = WordEncoder if cfg.word_layers else EditsEncoder
-        encoder = encoder_class(cfg, task.source_dictionary, task.lexicon)
+        if cfg.encoder_unit not in _ENCODERS:
+            raise InputError("--encoder-unit must be piece or word.")
+        if cfg.encoder_unit == "word" and cfg.no_word_features:
+            raise InputError("--no-word-features needs --encoder-unit piece.")
+        encoder = _ENCODERS[cfg.encoder_unit](cfg, task.source_dictionary, task.lexicon)
         return cls(encoder, EditsDecoder(cfg, task.target_dictionary, encoder.pieces))
 
     def forward(self, *args: Any, **kwargs: Any) -> tuple[Tensor, None]:

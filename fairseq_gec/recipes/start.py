@@ -27,7 +27,7 @@ class Start:
         subwords = ensemble.lexicon.source.subword_model
         if not subwords or ensemble.lexicon.target != Vocabulary.from_subword_model(subwords):
             raise InputError(f"start={name} must have the dictionary of a model that `run` made.")
-        if any(each != ensemble.architectures[0] for each in ensemble.architectures):
+        if not ensemble.is_uniform():
             raise InputError(f"start={name} holds models of different architectures.")
         self._subwords, path = subwords, path_of(name)
         files = [path] if path.is_file() else sorted(set(path.iterdir()) - {path / "README.md"})

@@ -1,0 +1,18 @@
+# @package _global_
+# The recipe of the bundled `uk-fluency` model: `uk`, after one pass over UA-GEC's other track.
+defaults:
+  - adapt
+  - _self_
+
+output: runs/uk_fluency
+gold:
+  ua_gec: gec-fluency
+finetune:
+  checkpoint_every: 200
+  keep: last
+  options: {disable_validation: true}
+decode:
+  threshold: 0.45
+evaluation:
+  unlp_valid: true
+  tune_threshold: false
