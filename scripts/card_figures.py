@@ -59,8 +59,9 @@ def edit_rate(lines: list[str], tokenized: bool) -> str:
     return f"{1000 * edits / words:.1f} edits per 1,000 of {words} words"
 
 
-# UNLP opens each document with a line `# NNNN`. The documents are dealt out in turn.
-documents = list(accumulate(words[:1] == ["#"] for words in sources))
+# UNLP opens each document with a line `# NNNN`. Other sets are dealt out by sentence.
+openings = [words[:1] == ["#"] for words in sources]
+documents = list(accumulate(openings) if any(openings) else range(len(sources)))
 curve = []
 for threshold in THRESHOLDS:
     numbered = list(zip(documents, scored(threshold).judgements, strict=True))

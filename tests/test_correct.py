@@ -38,11 +38,15 @@ def test_a_model_folder_of_the_first_release_gives_what_it_gave():
     assert confidences == pytest.approx([0.86671, 0.88397], abs=1e-4)
 
 
-def test_the_bundled_model_is_small_and_reaches_its_score(uk, shared):
-    assert sum(path.stat().st_size for path in (BUNDLED / "uk").iterdir()) < 15e6
-    gold = read_m2(shared / "unlp/gec-only/valid.m2")
-    corrections = uk.correct([" ".join(each.words) for each in gold], tokenized=True)
-    assert Scorer(gold).score([each.corrected for each in corrections]).f05 > 0.69
+@pytest.mark.parametrize(
+    ("name", "track", "least"), [("uk", "gec-only", 0.725), ("uk-fluency", "gec-fluency", 0.64)]
+)
+def test_a_bundled_model_is_small_and_reaches_its_score(name, track, least, shared):
+    assert sum(path.stat().st_size for path in (BUNDLED / name).iterdir()) < 15e6
+    gold = read_m2(shared / "unlp" / track / "valid.m2")
+    sources = [" ".join(each.words) for each in gold]
+    corrections = Corrector.load(name).correct(sources, tokenized=True)
+    assert Scorer(gold).score([each.corrected for each in corrections]).f05 > least
     assert not any(each.edits for each in corrections if each.source.startswith("# 0"))
 
 

@@ -172,8 +172,9 @@ def test_a_bundled_model_is_adapted_to_new_gold(cli, tmp_path):
     verbs = ["спить", "біжить", "читає", "пише", "їде", "стоїть", "чекає", "мовчить"]
     pairs = [f"Тут {noun} {verb}.\tТут {noun} {verb}!" for noun in nouns for verb in verbs]
     (tmp_path / "gold.tsv").write_text("\n".join(pairs), encoding="utf-8")
-    small = ["finetune.updates=12", "finetune.tokens_per_update=300", "finetune.keep=last"]
-    small += ["finetune.options.warmup_updates=1", "finetune.options.lr=0.001", "cores=1"]
+    small = ["finetune.updates=25", "finetune.tokens_per_update=300", "finetune.keep=last"]
+    small += ["finetune.options.warmup_updates=1", "finetune.options.lr=0.002", "cores=1"]
+    small += ["evaluation.tune_threshold=false", "+finetune.options.disable_validation=true"]
     outcome = cli("run", "adapt", f"gold.path={tmp_path}/gold.tsv", f"output={tmp_path}/o", *small)
     assert "subwords" not in built(outcome)
     texts = ["Тут студент співає.", "Київ - столиця України."]
