@@ -37,8 +37,6 @@ def read_rows(lines: Iterable[str], name: str) -> Iterator[Row]:
     first = next(((number, line) for number, line in numbered if line.strip()), None)
     if first is None:
         return
-    if first[1].lstrip().startswith(("[{", "[ {")) or first[1].strip() == "[":
-        raise InputError(f"{name} is a JSON array: write one record on each line (JSON Lines).")
     is_sheet = has_suffix(Path(name), ".csv") or has_suffix(Path(name), ".tsv")
     parse = _json_lines
     if _RELCO_ROW.fullmatch(first[1].rstrip("\r\n")) or has_suffix(Path(name), ".conll"):
@@ -65,6 +63,8 @@ def read_exercises(path: Path) -> list[Exercise]:
 
 def _json_lines(lines: _Numbered, name: str) -> _Parsed:
     def parse(line: str) -> Any:
+        if line.lstrip().startswith("["):
+            raise InputError("it opens a JSON array, but each line must hold one JSON record")
         try:
             record = json.loads(line)
             json.dumps(record, ensure_ascii=False).encode()  # half of a surrogate pair fails here
