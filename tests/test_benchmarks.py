@@ -8,14 +8,14 @@ from fairseq_gec.decoding.ensemble import Ensemble
 M2 = """S Я знаю що він прийде .
 A 2 2|||Punctuation|||,|||REQUIRED|||-NONE-|||0
 
-S Це велика помилкка .
-A 2 3|||Spelling|||помилка|||REQUIRED|||-NONE-|||0
+S Це велика пробллема .
+A 2 3|||Spelling|||проблема|||REQUIRED|||-NONE-|||0
 """
 
 
 def test_quality_takes_models_ensembles_and_files(cli, tmp_path):
     (tmp_path / "gold.m2").write_text(M2, encoding="utf-8")
-    (tmp_path / "a&b.txt").write_text("Я знаю що він прийде .\nЦе велика помилкка .\n", "utf-8")
+    (tmp_path / "a&b.txt").write_text("Я знаю що він прийде .\nЦе велика пробллема .\n", "utf-8")
     arguments = [
         "benchmark",
         "quality",
@@ -37,7 +37,7 @@ def test_quality_takes_models_ensembles_and_files(cli, tmp_path):
     assert (file["p_value"], file["parameters"], ensemble["parameters"]) == (
         None,
         None,
-        2 * 2_990_211,
+        2 * 5_172_675,
     )
     assert (
         ensemble["peak_memory_bytes"] > ensemble["disk_bytes"] > 1e7
