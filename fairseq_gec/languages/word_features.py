@@ -8,7 +8,7 @@ from functools import lru_cache
 from fairseq_gec.languages.agreement import FORMS, Agreement, agreement_of
 from fairseq_gec.languages.language import Language
 from fairseq_gec.languages.morphology import morphology_of
-from fairseq_gec.text.tokens import CACHED_READINGS, CACHED_WORDS, plain
+from fairseq_gec.text.tokens import CACHED_READINGS, plain
 
 _SHAPES = ("capital", "upper", "digit", "punctuation", "foreign", "known", "unknown")
 _JOINS = ("solid-left", "solid-right", "hyphen-left", "hyphen-right", "in-compound")
@@ -20,7 +20,9 @@ _AGREEMENTS = ("agrees-left", "agrees-right", "clashes-left", "clashes-right")
 class WordFeatures:
     """Numbers the features of a language. Trained models depend on this order."""
 
-    def __init__(self, language: Language, lemma_buckets: int = 0) -> None:
+    def __init__(
+        self, language: Language, lemma_buckets: int = 0, cached_words: int = CACHED_READINGS
+    ) -> None:
         self._language, self._lemma_buckets = language, lemma_buckets
         self._morphology = morphology_of(language)
         letters = [*language.alphabet, "vowel", "consonant"]
@@ -32,10 +34,10 @@ class WordFeatures:
             names += [f"likeliest:{grammeme}" for grammeme in language.grammemes]
         names += [f"lemma:{bucket}" for bucket in range(lemma_buckets)]
         self._ids = {name: i for i, name in enumerate(names)}
-        self._of_word = lru_cache(CACHED_WORDS)(self._describe)
+        self._of_word = lru_cache(cached_words)(self._describe)
         self._distinct_agreements: dict[Agreement, Agreement] = {}
         self._of_pair = lru_cache(CACHED_READINGS)(self._relate)
-        self._agreement = lru_cache(CACHED_WORDS)(self._agreement_of)
+        self._agreement = lru_cache(cached_words)(self._agreement_of)
 
     def __len__(self) -> int:
         return len(self._ids)

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from fairseq_gec.decoding.batches import unpad
 from fairseq_gec.languages.lexicon import Lexicon
 from fairseq_gec.languages.word_features import WordFeatures
-from fairseq_gec.text.tokens import CACHED_READINGS
+from fairseq_gec.text.tokens import CACHED_READINGS, CACHED_WORDS
 from fairseq_gec.text.vocabulary import PAD
 
 EMBEDDING_SPREAD = 0.1
@@ -32,6 +32,8 @@ class WordFeatureEmbedding(nn.Module):
         super().__init__()
         self._vocabulary = lexicon.source
         self._features = WordFeatures(lexicon.language, lemma_buckets)
+        # Training spends memory to save time, where `correct` must stay small.
+        self._training_features = WordFeatures(lexicon.language, lemma_buckets, CACHED_WORDS)
         self._spell = lru_cache(CACHED_READINGS)(lambda ids: "".join(lexicon.source.decode(ids)))
         self.table = nn.EmbeddingBag(len(self._features), width, mode="sum")
         nn.init.normal_(self.table.weight, std=EMBEDDING_SPREAD / 3)
@@ -39,9 +41,10 @@ class WordFeatureEmbedding(nn.Module):
     def forward(self, tokens: Tensor) -> Words:
         bags: list[list[int]] = []
         sizes, counts = [], []
+        of_sentence = (self._training_features if self.training else self._features).of_sentence
         for sentence in unpad(tokens):
             words = self._vocabulary.group(sentence)
-            bags += [*self._features.of_sentence([self._spell(word) for word in words]), []]
+            bags += [*of_sentence([self._spell(word) for word in words]), []]
             sizes += [*map(len, words), 1]
             counts.append(len(words) + 1)
         features = tokens.new_tensor(list(chain.from_iterable(bags)))
