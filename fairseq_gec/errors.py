@@ -8,6 +8,10 @@ class InputError(ValueError):
     """A wrong input, option or installation. The message is one sentence that names the cause."""
 
 
+class DocumentError(InputError):
+    """A document that its syntax refuses. The command adds the file's name."""
+
+
 def import_extra(module: str, extra: str) -> ModuleType:
     try:
         return importlib.import_module(module)

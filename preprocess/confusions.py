@@ -10,7 +10,8 @@ from pathlib import Path
 from random import Random
 
 from fairseq_gec.errors import InputError
-from fairseq_gec.text.files import read_lines, write_lines
+from fairseq_gec.text.files import read_lines
+from fairseq_gec.text.output import write_lines
 from fairseq_gec.text.tokens import plain
 
 Row = tuple[str, str, int]  # right, wrong, count

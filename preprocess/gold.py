@@ -12,7 +12,7 @@ from fairseq_gec.languages.language import Language
 from fairseq_gec.preprocess import ua_gec
 from fairseq_gec.preprocess.pairs import GoldSentence, Pair
 from fairseq_gec.preprocess.tsv import read_tsv
-from fairseq_gec.text.files import has_suffix, read_lines
+from fairseq_gec.text.files import read_lines, suffix_of
 from fairseq_gec.text.m2 import read_m2
 from fairseq_gec.text.tokenizers import Tokenizer
 
@@ -58,9 +58,9 @@ def read_more_gold(config: GoldConfig, tokenizer: Tokenizer) -> list[GoldSentenc
 
 
 def _read_file(path: Path, tokenized: bool, tokenizer: Tokenizer) -> list[GoldSentence]:
-    if has_suffix(path, ".conll") or has_suffix(path, ".jsonl"):
+    if suffix_of(path) in (".conll", ".jsonl"):
         return _checked(path, as_pairs(read_exercises(path)), False, tokenizer)
-    if not has_suffix(path, ".m2"):
+    if suffix_of(path) != ".m2":
         return _checked(path, read_tsv(path), tokenized, tokenizer)
     return [
         GoldSentence(source, source, [" ".join(words) for words in sentence.references()])

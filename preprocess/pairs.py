@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from fairseq_gec.text.files import read_lines, write_lines
+from fairseq_gec.text.files import read_lines
+from fairseq_gec.text.output import write_lines
 from fairseq_gec.text.tokens import plain
 
 Pair = tuple[str, str]

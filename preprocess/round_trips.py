@@ -9,7 +9,7 @@ from fairseq_gec.errors import InputError
 from fairseq_gec.languages.language import Language
 from fairseq_gec.preprocess.translators import ENGINES, Translate, load_translator
 from fairseq_gec.preprocess.workers import batched
-from fairseq_gec.text.files import write_lines
+from fairseq_gec.text.output import write_lines
 from fairseq_gec.text.tokens import detokenize
 
 _PART_SENTENCES = 500

@@ -1,21 +1,22 @@
 """Sentence pairs from a TSV or CSV file, written by a script or saved from a spreadsheet."""
 
 import csv
-from collections.abc import Iterator
-from itertools import chain
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import regex
 
 from fairseq_gec.errors import InputError
 from fairseq_gec.text.files import read_lines
+from fairseq_gec.text.tables import table_rows
 
 _HEADERS = (
     {"source", "src", "original", "orig", "input", "incorrect", "noisy"},
     {"target", "tgt", "trg", "corrected", "correction", "cor", "output", "correct"},
 )
 _TITLE_ROWS = 5  # at most so many stand above a header
-_Rows = list[tuple[int, list[str]]]  # with their line numbers
+_LONGEST_HEADER = 10_000
+_Row = tuple[int, list[str]]  # with its line number
 _QUOTED = regex.compile(r'"((?:[^"]|"")*)"')
 
 
@@ -25,9 +26,7 @@ def read_tsv(path: Path) -> Iterator[tuple[str, str]]:
     Sentences hold commas and semicolons, so only a header shows that those are the separator.
     """
     lines = list(read_lines(path))
-    tabbed = _rows(lines)
-    tables = chain([tabbed], (_csv_rows(lines, separator) for separator in ",;"))
-    rows, columns, width = next(filter(None, map(_below_header, tables)), (tabbed, [0, 1], 2))
+    rows, columns, width = _table(lines, str(path))
     for number, cells in rows:
         if not max(columns) < len(cells) <= width or not all(cells[n] for n in columns):
             raise InputError(
@@ -38,24 +37,27 @@ def read_tsv(path: Path) -> Iterator[tuple[str, str]]:
         yield cells[columns[0]], cells[columns[1]]
 
 
-def _below_header(rows: _Rows) -> tuple[_Rows, list[int], int] | None:
-    """Those rows, the two columns, and the number of columns."""
-    for i, (_, cells) in enumerate(rows[: _TITLE_ROWS + 1]):
-        named = [[n for n, cell in enumerate(cells) if cell.lower() in each] for each in _HEADERS]
-        if all(named):
-            return rows[i + 1 :], [each[0] for each in named], len(cells)
-    return None
+def _table(lines: list[str], name: str) -> tuple[Iterable[_Row], list[int], int]:
+    """The rows below any header, the two columns, and the number of columns."""
+    tabbed = _rows(lines)
+    for i, (number, cells) in enumerate(tabbed[: _TITLE_ROWS + 1]):
+        if columns := _named(cells):
+            return tabbed[i + 1 :], columns, len(cells)
+        for separator in ",;":
+            header = csv.reader([lines[number - 1][:_LONGEST_HEADER]], delimiter=separator)
+            cells = [cell.strip(' "') for cell in next(header)]
+            if columns := _named(cells):
+                below = enumerate((f"{line}\n" for line in lines[number:]), number + 1)
+                return table_rows(below, separator, name), columns, len(cells)
+    return tabbed, [0, 1], 2
 
 
-def _csv_rows(lines: list[str], separator: str) -> _Rows:
-    reader = csv.reader((f"{line}\n" for line in lines), delimiter=separator, skipinitialspace=True)
-    try:
-        return [(reader.line_num, [*map(str.strip, row)]) for row in reader if "".join(row).strip()]
-    except csv.Error:
-        return []
+def _named(cells: list[str]) -> list[int]:
+    named = [[n for n, cell in enumerate(cells) if cell.lower() in each] for each in _HEADERS]
+    return [each[0] for each in named] if all(named) else []
 
 
-def _rows(lines: list[str]) -> _Rows:
+def _rows(lines: list[str]) -> list[_Row]:
     rows = [
         (number, [cell.strip() for cell in line.rstrip().split("\t")])
         for number, line in enumerate(lines, 1)

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from fairseq_gec import Corrector, InputError, Scorer
 from fairseq_gec.preprocess.workers import batched
-from fairseq_gec.text.files import read_lines, write_lines
+from fairseq_gec.text.files import read_lines
+from fairseq_gec.text.output import write_lines
 
 parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
 parser.add_argument("source", type=Path, help="one tokenised sentence a line")

@@ -24,7 +24,8 @@ from fairseq_gec.preprocess.pairs import Pair, write_pairs
 from fairseq_gec.preprocess.shards import Shards
 from fairseq_gec.preprocess.speller import AspellSets
 from fairseq_gec.preprocess.subwords import train_subwords
-from fairseq_gec.text.files import read_lines, write_lines
+from fairseq_gec.text.files import read_lines
+from fairseq_gec.text.output import write_lines
 from fairseq_gec.text.tokens import spaced
 from fairseq_gec.text.vocabulary import Vocabulary
 

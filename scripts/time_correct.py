@@ -9,7 +9,8 @@ from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from fairseq_gec.text.files import read_lines, write_lines
+from fairseq_gec.text.files import read_lines
+from fairseq_gec.text.output import write_lines
 from fairseq_gec.text.tokens import spaced
 
 SCRIPTS = Path(__file__).parent

@@ -9,8 +9,8 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from fairseq_gec.text.files import write_lines
 from fairseq_gec.text.m2 import read_m2
+from fairseq_gec.text.output import write_lines
 
 
 def seconds(command: str, *arguments: str | Path) -> float:

@@ -249,7 +249,7 @@ def test_any_text_gives_exercises_or_clear_faults(name):
         try:
             rows = list(read_rows(io.StringIO(text, newline=""), name))
         except InputError as error:
-            assert "header" in str(error)
+            assert "header" in str(error) or "quote" in str(error) or "columns" in str(error)
         else:
             assert all(bool(row.exercise) != bool(row.fault) for row in rows)
 

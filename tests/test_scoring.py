@@ -18,8 +18,8 @@ from fairseq_gec.languages.language import Language
 from fairseq_gec.scoring.errant import annotate, extract_edits
 from fairseq_gec.scoring.error_types import ErrorTypes
 from fairseq_gec.scoring.tagging import BUILT_IN
-from fairseq_gec.text.files import write_lines
 from fairseq_gec.text.m2 import format_m2
+from fairseq_gec.text.output import write_lines
 
 GOLD = """\
 S Я знаю що він прийде .

@@ -8,8 +8,9 @@ from fairseq_gec import Edit, InputError
 from fairseq_gec.languages.language import Language
 from fairseq_gec.text.alignment import word_edits
 from fairseq_gec.text.edits import apply_to_text, apply_to_words
-from fairseq_gec.text.files import read_lines, write_lines
+from fairseq_gec.text.files import read_lines
 from fairseq_gec.text.m2 import AnnotatedSentence, Annotation, format_m2, read_m2
+from fairseq_gec.text.output import write_lines
 from fairseq_gec.text.script import DELETE, KEEP, run_script, write_script
 from fairseq_gec.text.sentences import split_chunks, split_sentences
 from fairseq_gec.text.spacing import place_edits

@@ -11,7 +11,7 @@ from statistics import fmean
 from typing import Any
 
 from fairseq_gec.errors import InputError
-from fairseq_gec.text.files import write_lines
+from fairseq_gec.text.output import write_lines
 
 CALIBRATION_FILE = "assessment.json"
 FORMAT_VERSION = 1

@@ -3,6 +3,7 @@
 import csv
 import json
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain, count, cycle, groupby, zip_longest
@@ -11,7 +12,8 @@ from typing import Any, NamedTuple
 
 from fairseq_gec.assessment.exercise import Exercise
 from fairseq_gec.errors import InputError
-from fairseq_gec.text.files import has_suffix, read_lines
+from fairseq_gec.text.files import read_lines, suffix_of
+from fairseq_gec.text.tables import table_rows
 
 _MARKED = re.compile(r"\[([^\[\]|]*)\|([^\[\]]*)\]")  # [given|expected|also expected]
 _TEXT_COLUMNS = ("text", "sentence")
@@ -37,9 +39,9 @@ def read_rows(lines: Iterable[str], name: str) -> Iterator[Row]:
     first = next(((number, line) for number, line in numbered if line.strip()), None)
     if first is None:
         return
-    is_sheet = has_suffix(Path(name), ".csv") or has_suffix(Path(name), ".tsv")
+    is_sheet = suffix_of(Path(name)) in (".csv", ".tsv")
     parse = _json_lines
-    if _RELCO_ROW.fullmatch(first[1].rstrip("\r\n")) or has_suffix(Path(name), ".conll"):
+    if _RELCO_ROW.fullmatch(first[1].rstrip("\r\n")) or suffix_of(Path(name)) == ".conll":
         parse = _relco
     elif not first[1].lstrip().startswith("{") and (is_sheet or _header(first[1])):
         parse = _spreadsheet
@@ -135,25 +137,31 @@ def _spreadsheet(lines: _Numbered, name: str) -> _Parsed:
     if found is None:
         raise InputError(f"{name} has no header with a column named text or sentence.")
     header_line, (separator, columns) = found
-    reader = csv.reader((line for _, line in lines), delimiter=separator, skipinitialspace=True)
-    while True:
-        number = header_line + reader.line_num + 1
-        try:
-            cells = next(reader)
-        except StopIteration:
-            return
-        except csv.Error as error:
-            yield number, partial(_refuse, str(error))
-            continue
-        if "".join(cells).strip():
-            yield number, partial(_sheet_record, columns, cells)
+    if repeated := [each for each in (*_TEXT_COLUMNS, *_ANSWER_COLUMNS) if columns.count(each) > 1]:
+        raise InputError(f"{name}, line {header_line} has several columns named {repeated[0]}.")
+    columns = list(_distinct(columns))
+    for number, cells in table_rows(lines, separator, name):
+        yield number, partial(_sheet_record, columns, cells)
+
+
+def _distinct(columns: list[str]) -> Iterator[str]:
+    """A number is added to a name that an earlier column has, or that the record itself needs."""
+    taken, repeats = {*columns, "answers"}, Counter(["answers"])
+    for column in columns:
+        name = column
+        while column and repeats[column] and name in taken:
+            repeats[column] += 1
+            name = f"{column} {repeats[column]}"
+        repeats[column] = repeats[column] or 1
+        taken.add(name)
+        yield name
 
 
 def _sheet_record(columns: list[str], cells: list[str]) -> dict[str, Any]:
     if "".join(cells[len(columns) :]).strip():
         raise InputError("it has more cells than the header; put a sentence with commas in quotes")
     padded = zip_longest(columns, cells[: len(columns)], fillvalue="")
-    record: dict[str, Any] = {column: cell.strip() for column, cell in padded if column}
+    record: dict[str, Any] = {column: cell for column, cell in padded if column}
     marked = record.pop(next(column for column in _TEXT_COLUMNS if column in columns))
     answers: list[dict[str, Any]] = []
     removed = 0

@@ -7,7 +7,7 @@ from typing import Any
 
 from fairseq_gec.errors import InputError
 from fairseq_gec.languages.language import Language
-from fairseq_gec.text.files import write_lines
+from fairseq_gec.text.output import write_lines
 from fairseq_gec.text.tokens import detokenize
 
 FORMAT_VERSION = 1

@@ -20,7 +20,7 @@ from fairseq_gec.scoring.html_report import Table, render_report
 from fairseq_gec.scoring.published import results_on
 from fairseq_gec.scoring.scorer import Scorer
 from fairseq_gec.scoring.systems import System
-from fairseq_gec.text.files import write_lines
+from fairseq_gec.text.output import write_lines
 
 Records = list[dict[str, Any]]
 ASPELL = "aspell"

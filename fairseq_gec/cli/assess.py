@@ -4,17 +4,17 @@ import argparse
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from fairseq_gec.assessment import measures
 from fairseq_gec.assessment.exercise import Assessment, Exercise
 from fairseq_gec.assessment.readers import read_rows
 from fairseq_gec.assessment.settings import RULES, split_overrides
-from fairseq_gec.cli.streams import Streams, check_writable, open_streams
+from fairseq_gec.cli.streams import Input, open_input, open_output, write_all
 from fairseq_gec.cli.verdict_formats import FORMATS
 from fairseq_gec.errors import InputError
 from fairseq_gec.recipes.progress import say
-from fairseq_gec.text.files import write_lines
+from fairseq_gec.text.output import check_writable, write_lines
 
 if TYPE_CHECKING:
     from fairseq_gec.assessment.assessor import Assessor
@@ -25,46 +25,50 @@ def main(args: argparse.Namespace) -> None:
     split_overrides(overrides)
     if args.report:
         check_writable(Path(args.report), filter(None, (args.file, args.output)))
-    with open_streams(args) as streams:
+    with (
+        open_output(args.output, [args.file]) as output,
+        open_input(args.file, args.encoding) as source,
+    ):
         from fairseq_gec.assessment.assessor import Assessor  # slow, so files are checked first
 
-        job = _Job(Assessor.load(args.model or ["ru"], overrides), streams)
-        for text in FORMATS[args.format](job.assessments()):
-            streams.write(text)
+        job = _Job(Assessor.load(args.model or ["ru"], overrides), source)
+        with source.progress("exercises", output) as bar:
+            write_all(output, FORMATS[args.format](job.assessments(bar)))
+        if job.faults and not job.assessed:
+            sys.exit(2)  # and an earlier output stays
     job.summarise(args.report and Path(args.report))
     if job.faults:
         sys.exit(2)
 
 
 class _Job:
-    def __init__(self, assessor: "Assessor", streams: Streams) -> None:
-        self._assessor, self._streams = assessor, streams
+    def __init__(self, assessor: "Assessor", source: Input) -> None:
+        self._assessor, self._source = assessor, source
         self._labelled: list[Assessment] = []
-        self.faults = 0
+        self.faults = self.assessed = 0
 
-    def assessments(self) -> Iterator[Assessment]:
-        assessor, streams = self._assessor, self._streams
-        must_warn = assessor.config.rule == "contrast" and not assessor.calibration
-        with streams.progress("exercises") as bar:
-            for rows in streams.batches(read_rows(streams.lines, streams.name)):
-                exercises: list[Exercise] = []
-                for line, exercise, fault in rows:
-                    if fault := fault or (exercise and assessor.fault(exercise)) or "":
-                        say(f"fairseq-gec: {streams.name}, line {line}: {fault}.")
-                        self.faults += 1
-                    elif exercise:
-                        exercises.append(exercise)
-                if exercises and must_warn:
-                    say(
-                        "No rule is fitted for this model: p_error is not calibrated, "
-                        "and every alternative needs review."
-                    )
-                    must_warn = False
-                for assessment in assessor.assess(exercises):
-                    if measures.labelled([assessment]):
-                        self._labelled.append(assessment)
-                    yield assessment
-                bar.update(len(rows))
+    def assessments(self, bar: Any) -> Iterator[Assessment]:
+        assessor, source = self._assessor, self._source
+        is_unfitted = assessor.config.rule == "contrast" and not assessor.calibration
+        for rows in source.batches(read_rows(source.lines, source.name)):
+            exercises: list[Exercise] = []
+            for line, exercise, fault in rows:
+                if fault := fault or (exercise and assessor.fault(exercise)) or "":
+                    say(f"fairseq-gec: {source.name}, line {line}: {fault}.")
+                    self.faults += 1
+                elif exercise:
+                    exercises.append(exercise)
+            if exercises and is_unfitted and not self.assessed:
+                say(
+                    "No rule is fitted for this model: p_error is not calibrated, "
+                    "and every alternative needs review."
+                )
+            self.assessed += len(exercises)
+            for assessment in assessor.assess(exercises):
+                if measures.labelled([assessment]):
+                    self._labelled.append(assessment)
+                yield assessment
+            bar.update(len(rows))
 
     def summarise(self, report: Path | None) -> None:
         answers, rule = measures.labelled(self._labelled), self._assessor.config.rule

@@ -1,26 +1,47 @@
 """`fairseq-gec correct`."""
 
 import argparse
+import os
+from collections import Counter
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import IO, TYPE_CHECKING
 
-from fairseq_gec.cli.formats import FORMATS, Line
-from fairseq_gec.cli.streams import Streams, open_streams
+from fairseq_gec.cli.formats import FORMATS, PAGE_START, Line, m2
+from fairseq_gec.cli.streams import Input, open_input, open_output, write_all
+from fairseq_gec.decoding.model_names import bundled_names
 from fairseq_gec.decoding.settings import MAX_BEAM, correct_config
-from fairseq_gec.errors import InputError
+from fairseq_gec.documents.syntaxes import STREAMED, check_size, syntax_of
+from fairseq_gec.errors import DocumentError, InputError
+from fairseq_gec.recipes.progress import say
+from fairseq_gec.text.files import open_bytes
+from fairseq_gec.text.output import check_writable
+from fairseq_gec.text.sentences import ends_sentence
 
 if TYPE_CHECKING:
     from fairseq_gec.decoding.corrector import Corrector
 
 
+class _Unchanged(Exception):
+    """Leaves a file that needs no edit untouched."""
+
+
 def main(args: argparse.Namespace) -> None:
     _check(args)
-    with open_streams(args, in_place=args.format == "text" and not args.nbest) as streams:
-        from fairseq_gec.decoding.corrector import Corrector  # slow, so files are checked first
+    from fairseq_gec.decoding.corrector import Corrector  # slow, so all else is checked first
 
-        corrector = Corrector.load(args.model or ["uk"], args.overrides)
-        for text in FORMATS[args.format](_correct_lines(corrector, streams, args)):
-            streams.write(text)
+    corrector = Corrector.load(args.model or ["uk"], args.overrides)
+    if args.in_place:
+        for name in args.files:
+            with suppress(_Unchanged):
+                _correct_in_place(corrector, name, args)
+        return
+    with open_output(args.output) as output:
+        write_all(output, [PAGE_START] * (args.format == "html"))
+        for name in args.files or [None]:
+            _correct(corrector, name, output, args)
 
 
 def _check(args: argparse.Namespace) -> None:
@@ -28,16 +49,97 @@ def _check(args: argparse.Namespace) -> None:
         raise InputError(f"--nbest must be from 1 to {MAX_BEAM}.")
     if args.nbest and args.format not in ("text", "jsonl"):
         raise InputError("--nbest needs --format text or jsonl.")
+    if (args.nbest or args.tokenized) and args.syntax not in (None, "lines"):
+        raise InputError("--nbest and --tokenized read each line alone: leave out --syntax.")
+    is_document = args.format == "text" and not args.nbest
+    if args.in_place and (args.output or not is_document or not args.files or None in args.files):
+        raise InputError("--in-place needs files, and takes no -o, --format or --nbest.")
     correct_config({}, args.overrides)
+    for name in filter(None, args.files):
+        if not Path(name).is_fifo():
+            open_bytes(Path(name)).close()
+        if args.in_place:
+            if not Path(name).is_file():
+                raise InputError(f"--in-place needs ordinary files, and {name} is not one.")
+            check_writable(Path(name))
+    if args.output:
+        may_replace = is_document and len(args.files) == 1
+        check_writable(Path(args.output), [] if may_replace else filter(None, args.files))
 
 
-def _correct_lines(
-    corrector: "Corrector", streams: Streams, args: argparse.Namespace
-) -> Iterator[Line]:
-    with streams.progress("lines") as bar:
-        for batch in streams.batches(streams.lines):
-            texts = [line.rstrip("\r\n") for line in batch]
-            corrections = corrector.correct(texts, args.tokenized, args.nbest)
-            for line, correction in zip(batch, corrections, strict=True):
-                yield Line(correction, line[len(correction.source) :] or "\n")
-            bar.update(len(batch))
+def _correct_in_place(corrector: "Corrector", name: str, args: argparse.Namespace) -> None:
+    before = Path(name).stat()
+    with open_output(name) as output:
+        if not _correct(corrector, name, output, args):
+            raise _Unchanged
+        after = Path(name).stat()
+        if not os.path.samestat(before, after) or before.st_mtime_ns != after.st_mtime_ns:
+            raise InputError(f"{name} was changed meanwhile, so it is left as it is.")
+
+
+def _correct(
+    corrector: "Corrector", name: str | None, output: IO[bytes], args: argparse.Namespace
+) -> int:
+    """Returns the number of edits."""
+    syntax = "lines" if args.nbest or args.tokenized else args.syntax or syntax_of(Path(name or ""))
+    # A page names its own encoding, and a file that is corrected in place should keep its own.
+    keeps_encoding = args.format == "text" and (args.in_place or syntax == "html")
+    encoding = args.encoding if keeps_encoding else "utf-8"
+    is_filter = name is None and args.output is None and syntax in STREAMED
+    is_exact = args.format == "text" and not (args.nbest or is_filter)
+    is_exact &= args.in_place or len(args.files) < 2
+    edits, sentences = 0, Counter[str]()
+
+    def lines(source: Input) -> Iterator[Line]:
+        nonlocal edits
+        parts = _parts(source, syntax)
+        corrected = corrector.correct_lines(parts, syntax, args.tokenized, args.nbest, encoding)
+        with source.progress("lines", output) as bar:
+            for correction, ending in corrected:
+                edits += len(correction.edits)
+                sentences.update(correction.languages)
+                bar.update()
+                yield Line(correction, ending if is_exact else ending or "\n", label)
+
+    def texts(source: Input) -> Iterator[str]:
+        annotate = partial(corrector.annotated, tokenized=args.tokenized)
+        formatted = FORMATS.get(args.format, partial(m2, annotate=annotate))(lines(source))
+        first = next(formatted, "")
+        yield source.byte_order_mark * is_exact + first
+        yield from formatted
+
+    label = name if len(args.files) > 1 else None
+    with open_input(name, args.encoding) as source:
+        try:
+            write_all(output, texts(source), encoding)
+        except DocumentError as error:
+            raise InputError(f"{source.name}: {error}") from error
+    _report_skipped(source.name, sentences, corrector.language.code)
+    return edits
+
+
+def _parts(source: Input, syntax: str) -> Iterator[str]:
+    if syntax in STREAMED:
+        batches = source.batches(source.lines, lambda line: line.isspace() or ends_sentence(line))
+        yield from map("".join, batches)
+        return
+    lines = []
+    for line in source.lines:
+        check_size(source.characters, syntax)
+        lines.append(line)
+    document = "".join(lines)
+    del lines
+    yield document
+
+
+def _report_skipped(name: str, sentences: Counter[str], own: str) -> None:
+    models, skipped = bundled_names(), Counter[str]()
+    for code, count in sentences.items():
+        if code != own:
+            skipped[f"for --model {code}" if code in models else "for no bundled model"] += count
+    if skipped:
+        details = ", ".join(f"{count} {advice}" for advice, count in skipped.most_common())
+        say(
+            f"fairseq-gec: {name}: skipped {skipped.total()} of {sentences.total()} sentences "
+            f"as another language: {details}."
+        )

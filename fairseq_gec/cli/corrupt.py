@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from tabulate import tabulate
 
-from fairseq_gec.cli.streams import open_streams
+from fairseq_gec.cli.streams import open_input, open_output, write_all
 from fairseq_gec.preprocess.corrupter import CorruptConfig, corrupt_lines
 from fairseq_gec.preprocess.pairs import Pair
 from fairseq_gec.preprocess.summary import Summary
@@ -14,14 +14,18 @@ from fairseq_gec.scoring.error_types import ErrorTypes
 
 def main(args: argparse.Namespace) -> None:
     config = CorruptConfig.load(args.language, args.overrides)
-    with open_streams(args) as streams, streams.progress("lines") as bar:
-        lines = (line.rstrip("\r\n") for line in streams.lines)
+    with (
+        open_output(args.output, [args.file]) as output,
+        open_input(args.file, args.encoding) as source,
+        source.progress("lines", output) as bar,
+    ):
+        lines = (line.rstrip("\r\n") for line in source.lines)
         blocks = corrupt_lines(lines, config, args.tokenized)
         if args.summary:
-            streams.write(_summary((pair for block in blocks for pair in block), config))
+            write_all(output, [_summary((pair for block in blocks for pair in block), config)])
             return
         for pairs in blocks:
-            streams.write("".join([f"{noisy}\t{clean}\n" for noisy, clean in pairs]))
+            write_all(output, ["".join([f"{noisy}\t{clean}\n" for noisy, clean in pairs])])
             bar.update(len(pairs))
 
 

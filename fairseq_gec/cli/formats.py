@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from fairseq_gec.decoding.correction import Correction
 from fairseq_gec.text.edits import apply_to_text
-from fairseq_gec.text.m2 import AnnotatedSentence, Annotation, format_m2
+from fairseq_gec.text.m2 import AnnotatedSentence, format_m2
 
-_PAGE_START = """<!doctype html>
+PAGE_START = """<!doctype html>
 <meta charset="utf-8">
 <title>Corrections</title>
 <style>
@@ -25,21 +25,23 @@ ins { background: #d9f5dd; color: #14571f; text-decoration: none; }
 class Line(NamedTuple):
     correction: Correction
     ending: str
+    file: str | None  # if there are several
 
 
 def _text(lines: Iterable[Line]) -> Iterator[str]:
-    for correction, ending in lines:
+    for correction, ending, _ in lines:
         hypotheses = [each.corrected for each in correction.nbest] or [correction.corrected]
         yield "\t".join(hypotheses) + ending
 
 
 def _jsonl(lines: Iterable[Line]) -> Iterator[str]:
-    for correction, _ in lines:
+    for correction, _, file in lines:
         edits = [
             {**edit._asdict(), "confidence": round(edit.confidence, 4), "type": kind}
             for edit, kind in zip(correction.edits, correction.types, strict=True)
         ]
         record: dict[str, Any] = {
+            **({"file": file} if file else {}),
             "source": correction.source,
             "corrected": correction.corrected,
             "edits": edits,
@@ -49,17 +51,13 @@ def _jsonl(lines: Iterable[Line]) -> Iterator[str]:
         yield json.dumps(record, ensure_ascii=False) + "\n"
 
 
-def _m2(lines: Iterable[Line]) -> Iterator[str]:
-    for correction, _ in lines:
-        annotations = list(map(Annotation, correction.word_edits, correction.word_types))
-        # A token may hold a space, as code in backticks does, but M2 counts tokens by spaces.
-        words = ["_".join(word.split()) for word in correction.words]
-        yield "\n".join(format_m2(AnnotatedSentence(words, {0: annotations}))) + "\n"
+def m2(lines: Iterable[Line], annotate: Callable[[Correction], AnnotatedSentence]) -> Iterator[str]:
+    return ("\n".join(format_m2(annotate(line.correction))) + "\n" for line in lines)
 
 
 def _diff(lines: Iterable[Line]) -> Iterator[str]:
     """The marks of `git diff --word-diff`."""
-    for correction, ending in lines:
+    for correction, ending, _ in lines:
         marked = []
         for edit in correction.edits:
             old, new = correction.source[edit.start : edit.end], edit.replacement
@@ -69,8 +67,7 @@ def _diff(lines: Iterable[Line]) -> Iterator[str]:
 
 
 def _html(lines: Iterable[Line]) -> Iterator[str]:
-    yield _PAGE_START
-    for correction, _ in lines:
+    for correction, *_ in lines:
         source, parts, position = correction.source, [], 0
         for edit, kind in zip(correction.edits, correction.types, strict=True):
             parts.append(escape(source[position : edit.start]))
@@ -85,7 +82,6 @@ def _html(lines: Iterable[Line]) -> Iterator[str]:
 FORMATS: dict[str, Callable[[Iterable[Line]], Iterator[str]]] = {
     "text": _text,
     "jsonl": _jsonl,
-    "m2": _m2,
     "diff": _diff,
     "html": _html,
 }

@@ -4,6 +4,7 @@ import argparse
 import importlib
 import os
 import re
+import signal
 import sys
 from collections.abc import Sequence
 from typing import Any, NoReturn
@@ -24,7 +25,7 @@ def _add_stream_command(commands: Any, name: str, purpose: str) -> argparse.Argu
     command: argparse.ArgumentParser = commands.add_parser(
         name, help=purpose, epilog=_OVERRIDES_HELP
     )
-    command.add_argument("file", nargs="?", metavar="FILE", help="default: standard input")
+    command.add_argument("files", nargs="*", metavar="FILE", help="default: standard input")
     command.add_argument("--encoding", default="utf-8", help="of the input (default: utf-8)")
     command.add_argument("-o", "--output", metavar="OUT", help="default: standard output")
     return command
@@ -75,8 +76,14 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(dest="command", required=True)
 
-    correct = _add_stream_command(commands, "correct", "correct a text")
+    correct = _add_stream_command(commands, "correct", "correct documents")
     _add_models(correct, "uk")
+    correct.add_argument(
+        "--syntax",
+        choices=("text", "lines", "markdown", "html", "subtitles"),
+        help="default: by the file's extension, else text",
+    )
+    correct.add_argument("--in-place", action="store_true", help="rewrite each FILE")
     correct.add_argument("--tokenized", action="store_true", help="spaces separate the tokens")
     correct.add_argument(
         "--format", choices=("text", "jsonl", "m2", "diff", "html"), default="text"
@@ -110,31 +117,31 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _parse(arguments: Sequence[str]) -> argparse.Namespace:
+    """argparse takes positional arguments only in one place, and knows no overrides."""
     parser = _parser()
-    args, overrides = parser.parse_known_args(arguments)
-    file = getattr(args, "file", None)
-    if file and _OVERRIDE.fullmatch(file) and not os.path.lexists(file):
-        args.file, overrides = None, [file, *overrides]
-    if hasattr(args, "systems"):
-        overrides, args.systems = [*args.systems, *overrides], []
-    args.overrides = []
-    for argument in overrides:
-        if args.command == "score" and not argument.startswith("-"):
-            args.hypotheses.append(argument)
-        elif _OVERRIDE.fullmatch(argument) and not os.path.lexists(argument):
+    args, rest = parser.parse_known_args(arguments)
+    key = next((key for key in ("files", "systems", "hypotheses") if hasattr(args, key)), "")
+    given = getattr(args, key, [])
+    names, args.overrides = [], []
+    for i, argument in enumerate([*given, *rest]):
+        if _OVERRIDE.fullmatch(argument) and key != "hypotheses" and not os.path.lexists(argument):
             args.overrides.append(argument)
-        elif hasattr(args, "systems") and not argument.startswith("-"):
-            args.systems.append(argument)
-        elif getattr(args, "file", "") is None and not argument.startswith("-"):
-            args.file = argument
+        elif key and (i < len(given) or argument == "-" or not argument.startswith("-")):
+            names.append(None if (key, argument) == ("files", "-") else argument)
         else:
             parser.error(f"unrecognized argument: {argument}")
-    if getattr(args, "file", None) == "-":
-        args.file = None
+    if key:
+        setattr(args, key, names)
+    if key == "files" and args.command != "correct":
+        if len(names) > 1:
+            parser.error(f"unrecognized argument: {names[1]}")
+        args.file = next(iter(names), None)
     return args
 
 
 def main() -> None:
+    # An exception, unlike the signal's own effect, removes half-written files.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         args = _parse(sys.argv[1:])
         importlib.import_module(f"fairseq_gec.cli.{args.command}").main(args)

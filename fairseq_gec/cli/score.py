@@ -9,12 +9,11 @@ from pathlib import Path
 
 from tabulate import tabulate
 
-from fairseq_gec.cli.streams import check_writable
 from fairseq_gec.preprocess.downloads import local_path
 from fairseq_gec.scoring.breakdown import Breakdown
 from fairseq_gec.scoring.counts import Counts
 from fairseq_gec.scoring.scorer import Score, Scorer
-from fairseq_gec.text.files import write_lines
+from fairseq_gec.text.output import check_writable, write_lines
 
 _COLUMNS = ["TP", "FP", "FN", "P", "R", "F0.5"]
 

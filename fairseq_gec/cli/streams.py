@@ -1,89 +1,140 @@
 """The FILE and -o OUT of a command."""
 
-import argparse
 import codecs
-import select
+import io
+import os
+import stat
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from itertools import chain
 from pathlib import Path
+from queue import Queue
 from typing import IO, Any, TypeVar
 
 from fairseq_gec.errors import InputError
 from fairseq_gec.recipes.progress import progress
-from fairseq_gec.text.files import decode_lines, open_bytes, replacing
+from fairseq_gec.text.files import BYTE_ORDER_MARK, decode_lines, open_bytes
+from fairseq_gec.text.output import check_writable, writing
 
 Item = TypeVar("Item")
 _BATCH_ITEMS, _BATCH_CHARACTERS = 2000, 300_000
+_LINES_AHEAD = 64
 
 
-class Streams:
-    def __init__(self, name: str, source: IO[bytes], encoding: str, output: IO[bytes]) -> None:
-        self.name, self.source, self.output = name, source, output
+class Input:
+    def __init__(self, name: str, source: IO[bytes], encoding: str, is_live: bool) -> None:
+        """The lines of a live source, such as a pipe, may be long in coming."""
+        self.name, self.is_terminal = name, source.isatty()
         self.characters = 0  # read so far
-        self.lines = self._read(encoding)  # with their ends
+        self.byte_order_mark = ""  # known after the first line
+        lines = decode_lines(source, name, encoding, "name its encoding with --encoding")
+        self._arrivals = _Arrivals(lines) if is_live else None
+        self.lines = self._counted(iter(self._arrivals or lines))  # with their ends
 
-    def _read(self, encoding: str) -> Iterator[str]:
-        for line in decode_lines(
-            self.source, self.name, encoding, "name its encoding with --encoding"
-        ):
+    def _counted(self, lines: Iterator[str]) -> Iterator[str]:
+        first = next(lines, "")
+        self.byte_order_mark = BYTE_ORDER_MARK * first.startswith(BYTE_ORDER_MARK)
+        for line in chain(filter(None, [first.removeprefix(BYTE_ORDER_MARK)]), lines):
             self.characters += len(line)
             yield line
 
-    def write(self, text: str) -> None:
-        self.output.write(text.encode())
-        self.output.flush()
+    def batches(
+        self, items: Iterable[Item], is_whole: Callable[[Item], bool] = lambda _: True
+    ) -> Iterator[list[Item]]:
+        """Of items that are read from the lines. A batch ends rather than wait long for more.
 
-    def batches(self, items: Iterable[Item]) -> Iterator[list[Item]]:
-        """Of items that are read from the lines. A batch ends rather than wait for more."""
+        Where it can, it ends on an item that `is_whole`.
+        """
         batch: list[Item] = []
         start = self.characters
         for item in items:
             batch.append(item)
-            is_full = len(batch) == _BATCH_ITEMS or self.characters - start > _BATCH_CHARACTERS
-            if is_full or not self._has_more():
+            fill = max(len(batch) / _BATCH_ITEMS, (self.characters - start) / _BATCH_CHARACTERS)
+            is_full = fill >= 2 or (fill >= 1 and is_whole(item))
+            if is_full or (self._arrivals and self._arrivals.pauses(is_whole(item))):
                 yield batch
                 batch, start = [], self.characters
         if batch:
             yield batch
 
-    def _has_more(self) -> bool:
-        try:
-            return bool(select.select([self.source], [], [], 0)[0])
-        except (OSError, ValueError):  # it is in memory
-            return True
-
-    def progress(self, unit: str) -> Any:
-        is_quiet = self.source.isatty() or self.output.isatty() or not sys.stderr.isatty()
+    def progress(self, unit: str, output: IO[bytes]) -> Any:
+        is_quiet = self.is_terminal or output.isatty() or not sys.stderr.isatty()
         return progress(None, unit, None, disable=is_quiet, delay=2)
 
 
+class _Arrivals:
+    """Reads ahead in a thread, which is the one portable way to know if a line is waiting."""
+
+    def __init__(self, lines: Iterator[str]) -> None:
+        self._queue: Queue[str | Exception | None] = Queue(_LINES_AHEAD)
+        threading.Thread(target=self._read, args=(lines,), daemon=True).start()
+
+    def _read(self, lines: Iterator[str]) -> None:
+        try:
+            for line in lines:
+                self._queue.put(line)
+            self._queue.put(None)
+        except Exception as error:
+            self._queue.put(error)
+
+    def __iter__(self) -> Iterator[str]:
+        while (line := self._queue.get()) is not None:
+            if isinstance(line, Exception):
+                raise line
+            yield line
+
+    def pauses(self, is_whole: bool) -> bool:
+        """The rest of an unfinished sentence is worth a longer wait."""
+        queue = self._queue
+        with queue.not_empty:
+            return not (queue.queue or queue.not_empty.wait(0.002 if is_whole else 0.1))
+
+
 @contextmanager
-def open_streams(args: argparse.Namespace, in_place: bool = False) -> Iterator[Streams]:
-    """OUT appears only if the block succeeds. It may be FILE only `in_place`."""
-    if args.output:
-        check_writable(Path(args.output), [args.file] if args.file and not in_place else [])
+def open_input(name: str | None, encoding: str) -> Iterator[Input]:
     try:
-        codecs.lookup(args.encoding)
-    except LookupError as error:
-        raise InputError(f"Unknown --encoding {args.encoding}.") from error
-    with ExitStack() as files:
-        source = files.enter_context(open_bytes(Path(args.file))) if args.file else sys.stdin.buffer
-        output = _open_output(args.output, files)
-        yield Streams(args.file or "Standard input", source, args.encoding, output)
+        "".encode(encoding)  # which also refuses a codec that is not for text
+    except (LookupError, ValueError) as error:
+        raise InputError(f"Unknown --encoding {encoding}.") from error
+    with open_bytes(Path(name)) if name else nullcontext(sys.stdin.buffer) as source:
+        status = _status(source)
+        is_live = status is not None and not stat.S_ISREG(status.st_mode)
+        if status and not is_live and status.st_size and _is_standard_output(status):
+            raise InputError(f"{name or 'Standard input'} is also the output: give -o.")
+        if is_live and isinstance(source, io.BufferedReader):
+            # Closing a buffer waits for the thread that reads it, also when Python exits.
+            source = io.FileIO(os.dup(source.fileno()))
+        yield Input(name or "Standard input", source, encoding, is_live)
 
 
-def check_writable(path: Path, inputs: Iterable[str] = ()) -> None:
-    if path.is_dir() or not path.parent.is_dir():
-        raise InputError(f"Cannot write {path}: it is a folder, or its folder does not exist.")
-    if any(path.resolve() == Path(name).resolve() for name in inputs):
-        raise InputError(f"Writing {path} would overwrite an input.")
+def _status(stream: IO[Any]) -> os.stat_result | None:
+    with suppress(OSError, ValueError):  # it is in memory
+        return os.fstat(stream.fileno())
+    return None
 
 
-def _open_output(name: str | None, files: ExitStack) -> IO[bytes]:
+def _is_standard_output(status: os.stat_result) -> bool:
+    output = _status(sys.stdout)
+    return output is not None and os.path.samestat(status, output)
+
+
+def open_output(
+    name: str | None, inputs: Iterable[str | None] = ()
+) -> AbstractContextManager[IO[bytes]]:
+    """A file appears only if the block succeeds, and never in the place of one of `inputs`."""
     if name is None:
-        return sys.stdout.buffer
-    path = Path(name)
-    is_device = path.exists() and not path.is_file()
-    scratch = path if is_device else files.enter_context(replacing(path.resolve()))
-    return files.enter_context(scratch.open("wb"))
+        return nullcontext(sys.stdout.buffer)
+    check_writable(Path(name), filter(None, inputs))
+    return writing(Path(name))
+
+
+def write_all(output: IO[bytes], texts: Iterable[str], encoding: str = "utf-8") -> None:
+    """A program may be waiting for each. Flushing an archive would spoil its compression."""
+    encoder = codecs.getincrementalencoder(encoding)()
+    is_awaited = not output.seekable() or output is sys.stdout.buffer
+    for text in texts:
+        output.write(encoder.encode(text))
+        if is_awaited:
+            output.flush()

@@ -55,6 +55,14 @@ class Chunker:
                 is_last = span.stop == len(words)
                 yield Chunk(tokens[part], span.start, is_last, words[part], pieces, starts)
 
+    def language_of(self, tokens: Sequence[str], before: str | None = None) -> str | None:
+        """`before` is the language of the sentences before this one."""
+        words = tuple(self.read(token)[0] for token in tokens)
+        found, own = self._identifier.language_of(words), self._guards.language.code
+        if found == own and before and before != own and self._identifier.reads_as(words, before):
+            return before
+        return found
+
     def guarded(self, chunk: Chunk, proposed: Iterable[Edit]) -> list[Edit]:
         """The edits that pass the guards, with offsets in the tokens of the sentence."""
         allowed = [edit for edit in proposed if self._allows(chunk, edit)]

@@ -17,7 +17,5 @@ class Correction:
     corrected: str
     edits: list[Edit]  # offsets in code points of `source`
     types: list[str]  # one for each edit
-    words: list[str]  # the tokens of `source`
-    word_edits: list[Edit]  # the same correction, with offsets in `words`
-    word_types: list[str]
     nbest: list[Alternative]
+    languages: list[str]  # of each sentence; any but the model's own was left alone

@@ -1,31 +1,39 @@
 """Correct texts with a model or an ensemble."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, repeat
 from typing import overload
 
 from fairseq_gec.decoding.committee import Committee, Models
 from fairseq_gec.decoding.correction import Alternative, Correction
+from fairseq_gec.decoding.proofreading import Outcome, Proofreading, Run, TypedEdit
 from fairseq_gec.decoding.settings import MAX_BEAM
-from fairseq_gec.decoding.voter import Scored, best_combinations
+from fairseq_gec.decoding.voter import best_combinations
+from fairseq_gec.documents.prose import Prose
+from fairseq_gec.documents.syntaxes import Reader, check_size, new_reader
+from fairseq_gec.documents.wrapping import Wrapping
 from fairseq_gec.errors import InputError
+from fairseq_gec.languages.morphology import morphology_of
 from fairseq_gec.scoring.error_types import ErrorTypes
-from fairseq_gec.text.edits import Edit, apply_to_text, shifted
-from fairseq_gec.text.spacing import place_edits
+from fairseq_gec.text.alignment import word_edits
+from fairseq_gec.text.edits import apply_to_text, shifted
+from fairseq_gec.text.m2 import AnnotatedSentence, Annotation
+from fairseq_gec.text.sentences import split_lines
 from fairseq_gec.text.tokenizers import build_tokenizer
-from fairseq_gec.text.tokens import Token, split_on_spaces
-
-_Sentences = list[list[Token]]
+from fairseq_gec.text.tokens import split_on_spaces
 
 
 class Corrector:
     def __init__(self, committee: Committee) -> None:
-        language = committee.language
         self.committee, self.config = committee, committee.config
+        self.language = language = committee.language
         self._tokenizer = build_tokenizer(
             self.config.tokenizer, language.code, language.abbreviations
         )
-        self._types = ErrorTypes(language)
+        self._types, morphology = ErrorTypes(language), morphology_of(language)
+        may_open = morphology.may_open_sentence if morphology else lambda _: True
+        self._wrapping = Wrapping(frozenset(language.abbreviations), may_open)
 
     @classmethod
     def load(cls, models: Models = "uk", overrides: Sequence[str] = ()) -> "Corrector":
@@ -37,76 +45,96 @@ class Corrector:
 
     @overload
     def correct(  # type: ignore[overload-overlap]
-        self, texts: str, tokenized: bool = ..., nbest: int = ...
+        self, texts: str, tokenized: bool = ..., nbest: int = ..., syntax: str = ...
     ) -> Correction: ...
 
     @overload
     def correct(
-        self, texts: Iterable[str], tokenized: bool = ..., nbest: int = ...
+        self, texts: Iterable[str], tokenized: bool = ..., nbest: int = ..., syntax: str = ...
     ) -> list[Correction]: ...
 
     def correct(
-        self, texts: str | Iterable[str], tokenized: bool = False, nbest: int = 0
+        self,
+        texts: str | Iterable[str],
+        tokenized: bool = False,
+        nbest: int = 0,
+        syntax: str = "text",
     ) -> Correction | list[Correction]:
-        """One correction for each text, which may be of any length."""
+        """One correction for each text, which is a whole document of any length."""
         if isinstance(texts, str):
-            return self.correct([texts], tokenized, nbest)[0]
+            return self.correct([texts], tokenized, nbest, syntax)[0]
         if not 0 <= nbest <= MAX_BEAM:
             raise InputError(f"An n-best list holds at most {MAX_BEAM} hypotheses.")
         texts = list(texts)
-        split = (
-            [[split_on_spaces(t)] for t in texts] if tokenized else self._tokenizer.sentences(texts)
-        )
-        words = [[token.text for token in sentence] for each in split for sentence in each]
-        best = iter(self.committee.best(words))
-        lists = iter(self.committee.nbest(words, nbest) if nbest else ())
+        check_size(max(map(len, texts), default=0), syntax)
+
+        def runs() -> Iterator[Run]:
+            for number, text in enumerate(texts):
+                read = new_reader(syntax, self._wrapping)
+                yield from zip(repeat(number), [Prose.verbatim(text)] if tokenized else read(text))
+
+        outcomes: list[list[Outcome]] = [[] for _ in texts]
+        for outcome in self._proofreading(tokenized, nbest).outcomes(runs()):
+            outcomes[outcome.document].append(outcome)
         return [
-            self._correction(
-                text,
-                sentences,
-                tokenized,
-                list(islice(best, len(sentences))),
-                _alternatives(text, sentences, tokenized, lists, nbest) if nbest else [],
-            )
-            for text, sentences in zip(texts, split, strict=True)
+            _correction(text, 0, [e for each in found for e in each.edits], found, nbest)
+            for text, found in zip(texts, outcomes, strict=True)
         ]
 
-    def _correction(
-        self,
-        text: str,
-        sentences: _Sentences,
-        tokenized: bool,
-        of_sentences: list[list[Edit]],
-        nbest: list[Alternative],
-    ) -> Correction:
-        words: list[str] = []
-        edits: list[Edit] = []
-        word_edits: list[Edit] = []
-        for tokens, of_sentence in zip(sentences, of_sentences, strict=True):
-            edits += place_edits(text, tokens, of_sentence, tokenized)
-            word_edits += shifted(of_sentence, len(words))
-            words += [token.text for token in tokens]
-        return Correction(
-            source=text,
-            corrected=apply_to_text(text, edits),
-            edits=edits,
-            types=[self._types.of(text[edit.start : edit.end], edit.replacement) for edit in edits],
-            words=words,
-            word_edits=word_edits,
-            word_types=[self._types.of_edit(words, edit) for edit in word_edits],
-            nbest=nbest,
+    def correct_lines(
+        self, parts: Iterable[str], syntax: str, tokenized: bool, nbest: int, encoding: str
+    ) -> Iterator[tuple[Correction, str]]:
+        """Each line of a document and its end, as the parts arrive. Edits fit the `encoding`."""
+        read: Reader = _tokenized_lines if tokenized else new_reader(syntax, self._wrapping)
+        proofreading = self._proofreading(tokenized, nbest, encoding)
+        for part in parts:
+            outcomes = proofreading.outcomes(zip(repeat(0), read(part)))
+            upcoming, edits = next(outcomes, None), deque[TypedEdit]()
+            for start, line in split_lines(part):
+                end, begun = start + len(line), []
+                while upcoming and upcoming.start <= end:
+                    begun.append(upcoming)
+                    edits += upcoming.edits
+                    upcoming = next(outcomes, None)
+                own = []
+                while edits and edits[0][0].start <= end:
+                    own.append(edits.popleft())
+                ending = "\r\n" if part.startswith("\r\n", end) else part[end : end + 1]
+                yield _correction(line, start, own, begun, nbest), ending
+
+    def annotated(self, correction: Correction, tokenized: bool) -> AnnotatedSentence:
+        """A correction in tokens. M2 counts them by spaces, so none may hold one."""
+        split = split_on_spaces if tokenized else self._tokenizer.tokens
+        old, new = (
+            ["_".join(token.text.split()) for token in split(text)]
+            for text in (correction.source, correction.corrected)
         )
+        edits = [Annotation(edit, self._types.of_edit(old, edit)) for edit in word_edits(old, new)]
+        return AnnotatedSentence(old, {0: edits})
+
+    def _proofreading(self, tokenized: bool, nbest: int, encoding: str = "utf-8") -> Proofreading:
+        tokenizer = None if tokenized else self._tokenizer
+        return Proofreading(self.committee, tokenizer, self._types, nbest, encoding)
 
 
-def _alternatives(
-    text: str, sentences: _Sentences, tokenized: bool, lists: Iterator[list[Scored]], count: int
-) -> list[Alternative]:
-    """Takes one of `lists` for each sentence."""
-    placed = [
-        [Scored(s, list(place_edits(text, tokens, edits, tokenized))) for s, edits in next(lists)]
-        for tokens in sentences
-    ]
-    distinct: dict[str, float] = {}
-    for score, edits in best_combinations(placed, count):
-        distinct.setdefault(apply_to_text(text, edits), score)
-    return [Alternative(*entry) for entry in distinct.items()]
+def _tokenized_lines(part: str) -> Iterator[Prose]:
+    return (Prose.verbatim(line, start) for start, line in split_lines(part))
+
+
+def _correction(
+    text: str, start: int, typed: list[TypedEdit], outcomes: list[Outcome], nbest: int
+) -> Correction:
+    """`start` is the offset of the text in its document."""
+    edits = shifted((edit for edit, _ in typed), -start)
+    alternatives: dict[str, float] = {}
+    if nbest:
+        for score, each in best_combinations(chain(*(each.options for each in outcomes)), nbest):
+            alternatives.setdefault(apply_to_text(text, shifted(each, -start)), score)
+    return Correction(
+        source=text,
+        corrected=apply_to_text(text, edits),
+        edits=edits,
+        types=[kind for _, kind in typed],
+        nbest=[Alternative(*entry) for entry in alternatives.items()],
+        languages=[code for each in outcomes for code in each.languages],
+    )

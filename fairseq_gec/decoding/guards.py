@@ -6,6 +6,7 @@ import regex
 
 from fairseq_gec.decoding.settings import DecodeConfig
 from fairseq_gec.languages.language import Language
+from fairseq_gec.languages.set_phrases import SetPhrases
 from fairseq_gec.languages.spelling import Speller
 from fairseq_gec.text.edits import Edit
 from fairseq_gec.text.tokens import is_punctuation, plain
@@ -21,7 +22,7 @@ class Guards:
     def __init__(self, language: Language, config: DecodeConfig) -> None:
         self.language = language
         self._config = config
-        self._speller = Speller(language)
+        self._speller, self._phrases = Speller(language), SetPhrases(language)
 
     def read(self, token: str) -> str:
         """The word that the model is shown for a token."""
@@ -50,6 +51,8 @@ class Guards:
             return False
         neighbours = words[max(edit.start - 1, 0) : edit.end + 1]
         if not old and not any(map(self.is_editable, neighbours)):
+            return False
+        if not old and self._phrases.spans(words, edit.start):
             return False
         longest = self._config.max_edit_words
         if longest is not None and max(len(old), len(new)) > longest:

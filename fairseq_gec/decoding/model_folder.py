@@ -17,7 +17,7 @@ from fairseq_gec.languages.language import Language
 from fairseq_gec.languages.lexicon import Lexicon
 from fairseq_gec.languages.spelling_model import SPELLING_FILE, SpellingModel
 from fairseq_gec.plugin.architectures import build_model
-from fairseq_gec.text.files import write_lines
+from fairseq_gec.text.output import write_lines
 from fairseq_gec.text.vocabulary import DICTIONARY_FILE, SUBWORDS_FILE, Vocabulary
 
 FORMAT_VERSION = 1

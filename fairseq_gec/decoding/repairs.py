@@ -32,6 +32,11 @@ class Repairs:
         for i, token in enumerate(tokens):
             if found := self.of_word(token, i == 0):
                 yield Edit(i, i + 1, *found)
+        for i in range(1, len(tokens) - 2):
+            # Before a sign or a short conjunction it may be meant: "walked, walked, and came".
+            is_doubled = self._is_on and tokens[i] == tokens[i + 1] and len(tokens[i + 2]) > 2
+            if is_doubled and self._speller.is_never_doubled(plain(tokens[i])):
+                yield Edit(i, i + 2, tokens[i])
         if self._of_pair:
             for i, found in enumerate(map(self._of_pair, map(" ".join, pairwise(tokens)))):
                 if found:

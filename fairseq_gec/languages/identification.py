@@ -8,6 +8,9 @@ from fairseq_gec.languages.language import Language
 from fairseq_gec.languages.spelling import Speller
 from fairseq_gec.text.tokens import CACHED_READINGS
 
+OTHER_SCRIPT = "other"
+_FEWEST_WORDS = 4  # fewer in another script are a name, or a command
+_CACHED_SENTENCES = 8192
 _STRANGE_SHARE = 0.1  # fewer unknown words than this raise no doubt
 _LEAD = 10.0  # in log-likelihood: a learner's misspellings alone give another language less
 
@@ -24,12 +27,19 @@ class Identifier:
         self.language, self._speller = language, Speller(language)
         self._knows = lru_cache(CACHED_READINGS)(self._is_known)
         self._is_lettered = lru_cache(CACHED_READINGS)(lambda word: any(map(str.isalpha, word)))
+        self.language_of = lru_cache(_CACHED_SENTENCES)(self._language_of)
         self._is_in_script = lru_cache(CACHED_READINGS)(language.has_own_letter)
 
     def is_language_of(self, words: Sequence[str]) -> bool:
         """Whether a sentence, which may have errors, is worth correcting."""
-        ours = sum(map(self._is_in_script, words))
-        return 0 < sum(map(self._is_lettered, words)) <= 3 * ours and not self.rival(words)
+        return self.language_of(tuple(words)) == self.language.code
+
+    def _language_of(self, words: Sequence[str]) -> str | None:
+        """None, for too few letters to tell."""
+        ours, lettered = sum(map(self._is_in_script, words)), sum(map(self._is_lettered, words))
+        if 0 < lettered <= 3 * ours:
+            return self.rival(words) or self.language.code
+        return OTHER_SCRIPT if not ours and lettered >= _FEWEST_WORDS else None
 
     def rival(self, words: Sequence[str]) -> str | None:
         """The code of a language that explains the words in our script far better."""
@@ -43,6 +53,11 @@ class Identifier:
         if 0 < lead <= _LEAD and (other := _bundled(best)):  # as in a short sentence
             return best if other._count(ours) > known else None
         return best if lead > _LEAD else None
+
+    def reads_as(self, words: Sequence[str], code: str) -> bool:
+        """For a sentence that stands among those of another language, however short it is."""
+        other, ours = _bundled(code), list(filter(self._is_in_script, words))
+        return other is not None and other._count(ours) >= self._count(ours)
 
     def _count(self, words: Sequence[str]) -> int:
         return sum(map(self._knows, words))

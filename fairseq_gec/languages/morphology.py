@@ -9,6 +9,8 @@ from fairseq_gec.errors import InputError
 from fairseq_gec.languages.language import Language
 from fairseq_gec.text.tokens import CACHED_READINGS
 
+_NAMES = frozenset(("Name", "Surn", "Patr", "Geox", "Orgn", "Init"))
+
 
 class Reading(NamedTuple):
     lemma: str
@@ -38,6 +40,15 @@ class Morphology:
 
     def knows(self, word: str) -> bool:
         return bool(self._analyzer.word_is_known(word, self._strict))
+
+    def may_open_sentence(self, word: str) -> bool:
+        """False where a capital is likelier a name's. Not every dictionary marks places."""
+        readings = self.readings(word) if self.knows(word) and not word[1:].isupper() else ()
+        if not readings or any(_NAMES & each.grammemes for each in readings):
+            return False
+        is_nominal = all(each.part_of_speech in ("NOUN", "ADJF") for each in readings)
+        is_subject = any("nomn" in r.grammemes and "plur" not in r.grammemes for r in readings)
+        return not is_nominal or is_subject
 
     def _readings(self, word: str) -> tuple[Reading, ...]:
         """They are guessed for an unknown word."""

@@ -23,11 +23,24 @@ class Speller:
     def without_lookalikes(self, word: str) -> str:
         """The word that was meant by one with Latin letters among Cyrillic ones."""
         mended = word.translate(self._lookalikes)
-        is_mixed = mended != word and self._language.has_own_letter(word)
+        parts = zip(word.split("-"), mended.split("-"), strict=True)  # `IP-адреса` is right
+        is_mixed = mended != word and all(
+            old == new or self._language.has_own_letter(old) for old, new in parts
+        )
         return (
             mended
             if is_mixed and self._language.is_own_word(mended) and self.knows(mended)
             else word
+        )
+
+    def is_never_doubled(self, word: str) -> bool:
+        """A preposition or a finite verb. Other words are said twice for emphasis."""
+        if not (self._morphology and word.islower() and self._morphology.knows(word)):
+            return False
+        readings = self._morphology.readings(word)
+        return readings[0].part_of_speech == "PREP" or all(
+            each.part_of_speech == "VERB" and each.grammemes.isdisjoint(("infn", "impr"))
+            for each in readings
         )
 
     def _with_negation_apart(self, word: str) -> str:

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from fairseq_gec.errors import InputError
-from fairseq_gec.text.files import write_lines
+from fairseq_gec.text.output import write_lines
 
 SPELLING_FILE = "spelling.json"
 FORMAT_VERSION = 1

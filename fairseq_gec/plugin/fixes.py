@@ -16,7 +16,7 @@ from fairseq.file_io import PathManager
 from fairseq.trainer import Trainer
 
 from fairseq_gec.plugin.task import GecTask
-from fairseq_gec.text.files import replacing
+from fairseq_gec.text.output import replacing
 
 Function = Callable[..., Any]
 

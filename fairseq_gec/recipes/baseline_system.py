@@ -26,7 +26,7 @@ from fairseq_gec.recipes.report import ENSEMBLE
 from fairseq_gec.recipes.stages import Plan, Stage
 from fairseq_gec.recipes.system import System
 from fairseq_gec.recipes.training_log import TrainingLog, run_logged
-from fairseq_gec.text.files import write_lines
+from fairseq_gec.text.output import write_lines
 from fairseq_gec.text.vocabulary import SUBWORDS_FILE
 
 _JOB_FILE = "job.json"

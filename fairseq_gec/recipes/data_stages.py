@@ -23,7 +23,8 @@ from fairseq_gec.recipes.inputs import Inputs
 from fairseq_gec.recipes.progress import progress, say
 from fairseq_gec.recipes.recipe import Recipe
 from fairseq_gec.recipes.stages import Plan, Stage
-from fairseq_gec.text.files import read_lines, write_lines
+from fairseq_gec.text.files import read_lines
+from fairseq_gec.text.output import write_lines
 from fairseq_gec.text.vocabulary import SUBWORDS_FILE
 
 PAIRS_FILE = "pairs.tsv"

@@ -17,8 +17,8 @@ from fairseq_gec.scoring.html_report import render_report
 from fairseq_gec.scoring.scorer import Scorer
 from fairseq_gec.scoring.systems import System as Output
 from fairseq_gec.text.edits import apply_to_words
-from fairseq_gec.text.files import write_lines
 from fairseq_gec.text.m2 import AnnotatedSentence, format_m2
+from fairseq_gec.text.output import write_lines
 
 Gold = Sequence[AnnotatedSentence]
 _ORACLE_HYPOTHESES = 7

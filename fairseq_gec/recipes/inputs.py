@@ -19,7 +19,7 @@ from fairseq_gec.preprocess.pairs import GoldSentence
 from fairseq_gec.preprocess.round_trip_sets import read_round_trips
 from fairseq_gec.preprocess.round_trips import translator_names
 from fairseq_gec.recipes.recipe import Recipe
-from fairseq_gec.text.files import has_suffix, read_lines
+from fairseq_gec.text.files import read_lines, suffix_of
 from fairseq_gec.text.m2 import AnnotatedSentence, read_m2
 from fairseq_gec.text.tokenizers import build_tokenizer
 
@@ -100,6 +100,6 @@ def _texts(sentences: list[AnnotatedSentence]) -> Iterator[str]:
 
 
 def _read_texts(path: Path) -> Iterator[str]:
-    if has_suffix(path, ".m2"):
+    if suffix_of(path) == ".m2":
         return _texts(read_m2(path))
     return (cell for line in read_lines(path) for cell in line.split("\t"))

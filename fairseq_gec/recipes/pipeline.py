@@ -20,7 +20,7 @@ from fairseq_gec.recipes.refit import describe, fit_rule
 from fairseq_gec.recipes.report import markdown, with_means
 from fairseq_gec.recipes.stages import Plan
 from fairseq_gec.recipes.system import System
-from fairseq_gec.text.files import write_lines
+from fairseq_gec.text.output import write_lines
 
 if TYPE_CHECKING:
     from fairseq_gec.recipes.start import Start

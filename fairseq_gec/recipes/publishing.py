@@ -9,7 +9,6 @@ from fairseq_gec.languages.spelling_model import SPELLING_FILE
 from fairseq_gec.recipes.data_stages import DataStages
 from fairseq_gec.recipes.report import PAGE
 from fairseq_gec.recipes.stages import Stage
-from fairseq_gec.text.files import replacing
 
 _CONFIGS = ("model.json", "config.json")  # of our folders, and of transformers'
 
@@ -41,6 +40,6 @@ def publish_corpora(data: DataStages, corpora: dict[str, Stage], results: Path) 
 def _link(link: Path, target: Path) -> Path:
     if link.exists() and not link.is_symlink():  # the user's own file
         return target
-    with replacing(link) as scratch:
-        scratch.symlink_to(os.path.relpath(target, link.parent))
+    link.unlink(missing_ok=True)
+    link.symlink_to(os.path.relpath(target, link.parent))
     return link

@@ -18,7 +18,7 @@ from fairseq_gec.recipes.report import ENSEMBLE, MEAN, gold_file, hypotheses_fil
 from fairseq_gec.scoring.published import results_on
 from fairseq_gec.scoring.scorer import Score, Scorer
 from fairseq_gec.scoring.significance import p_value
-from fairseq_gec.text.files import write_lines
+from fairseq_gec.text.output import write_lines
 
 
 @dataclass

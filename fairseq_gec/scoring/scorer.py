@@ -1,12 +1,13 @@
 """Scores of systems against one gold file."""
 
 import hashlib
-import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
+
+from rapidfuzz.distance import LCSseq
 
 from fairseq_gec import __version__
 from fairseq_gec.errors import InputError
@@ -18,9 +19,11 @@ from fairseq_gec.scoring.error_types import ErrorTypes
 from fairseq_gec.scoring.judgement import Judgement, total
 from fairseq_gec.scoring.systems import System, check_against, read_system
 from fairseq_gec.text.m2 import AnnotatedSentence, format_m2, read_m2
+from fairseq_gec.text.tokens import composed
 
 THRESHOLDS = [step / 20 for step in range(20)]
 MAX_WORDS = 1000  # in a sentence; both metrics take time and memory in its square
+MAX_CHANGED = 120  # of those; ERRANT takes time in about the fourth power of this
 
 
 @dataclass(frozen=True)
@@ -128,12 +131,15 @@ class Scorer:
         return {t: total(self._judgements(system.name, system.at_threshold(t))) for t in THRESHOLDS}
 
     def _judgements(self, name: str, hypotheses: Sequence[str]) -> list[Judgement]:
-        split = list(map(_words, hypotheses, self.gold))
+        split = [composed(hypothesis).split() for hypothesis in hypotheses]
         for number, (sentence, words) in enumerate(zip(self.gold, split, strict=True), 1):
             if max(len(words), len(sentence.words)) > MAX_WORDS and words != sentence.words:
                 raise InputError(
                     f"{name}, line {number} or its source has over {MAX_WORDS} tokens."
                 )
+            changed = len(sentence.words) - LCSseq.similarity(sentence.words, words)
+            if changed > MAX_CHANGED and self._judge is not maxmatch.judge:
+                raise InputError(f"{name}, line {number} changes over {MAX_CHANGED} tokens.")
         return self._judge(self.gold, split)
 
     def _reference_in_top(self, nbest: list[list[str]]) -> list[float]:
@@ -144,11 +150,3 @@ class Scorer:
             hits = (n for n, each in enumerate(hypotheses) if each.split() in references)
             ranks.append(next(hits, depth))
         return [sum(rank <= n for rank in ranks) / len(ranks) for n in range(depth)]
-
-
-def _words(hypothesis: str, gold: AnnotatedSentence) -> list[str]:
-    """A decomposed letter is no edit, so it is composed, unless the gold has the word so too."""
-    if unicodedata.is_normalized("NFC", hypothesis):
-        return hypothesis.split()
-    as_gold = set(gold.words).union(*gold.references())
-    return [w if w in as_gold else unicodedata.normalize("NFC", w) for w in hypothesis.split()]

@@ -1,6 +1,5 @@
 """M2 files: tokenised sentences, each with the edits of one or more annotators."""
 
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import NamedTuple
 from fairseq_gec.errors import InputError
 from fairseq_gec.text.edits import Edit, apply_to_words
 from fairseq_gec.text.files import read_lines
+from fairseq_gec.text.tokens import composed
 
 _NO_EDIT = Edit(-1, -1, "-NONE-")
 
@@ -44,7 +44,7 @@ def corrections(edit: Edit) -> list[str]:
 
 def read_m2(path: Path) -> list[AnnotatedSentence]:
     sentences: list[AnnotatedSentence] = []
-    for number, line in enumerate(_composed(list(read_lines(path))), 1):
+    for number, line in enumerate(map(composed, read_lines(path)), 1):
         kind, *rest = line.split(maxsplit=1) or [""]
         try:
             if kind == "S":
@@ -58,13 +58,6 @@ def read_m2(path: Path) -> list[AnnotatedSentence]:
     if not sentences:
         raise InputError(f"{path} holds no sentences.")
     return sentences
-
-
-def _composed(lines: list[str]) -> list[str]:
-    """Undo the decomposing of a whole file, as macOS may. Stray marks in other files are data."""
-    if all(unicodedata.is_normalized("NFD", line) for line in lines):
-        return [unicodedata.normalize("NFC", line) for line in lines]
-    return lines
 
 
 def _add_annotation(sentence: AnnotatedSentence, line: str) -> None:

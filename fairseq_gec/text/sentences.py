@@ -9,6 +9,24 @@ from fairseq_gec.text.tokens import Token, has_line_break, is_punctuation
 _CLOSERS = ('"', "»", "”", ")", "]")
 _MOST_CLOSERS = 3  # between a full stop and the next sentence
 _INNER_STOP = regex.compile(r"[.!?…][^\p{L}\d]*+\p{Lu}")
+_END = regex.compile(r"""(?r)[.!?…](?:["»”“’')\]*_~\s]|</\w+>){0,8}$""")
+_OPENING = regex.compile(r"(?:</?\w[^<>]{0,200}>|\W|_){0,40}+(\w?)")
+_LINE = regex.compile(r"([^\r\n]*+)(?:\r\n?|\n)|([^\r\n]++)")
+
+
+def split_lines(text: str) -> Iterator[tuple[int, str]]:
+    """Each line's offset and text, without its end."""
+    return ((match.start(), match[1] or match[2] or "") for match in _LINE.finditer(text))
+
+
+def ends_sentence(text: str) -> bool:
+    """Whether a stop comes last, but for quotes, brackets and markup."""
+    return text.endswith(".") or bool(_END.match(text[-60:]))
+
+
+def opening_of(text: str) -> str:
+    """The first letter or digit, past signs and markup."""
+    return text[:1] if text[:1].isalnum() else _OPENING.match(text)[1]  # type: ignore[index]
 
 
 def may_hold_several(text: str) -> bool:

@@ -26,6 +26,8 @@ _TOKEN = regex.compile(
 _UNSPACED = regex.compile(r"[^\s\x1c-\x1f]+")
 _STRESS_AND_INVISIBLE = regex.compile(rf"(?<=\p{{Cyrillic}})[\u0300\u0301]|[{_INVISIBLE}]")
 _APOSTROPHE = regex.compile(r"(?<=\p{L})[’ʼ`‘](?=\p{L})")
+_MOST_MARKS = 30  # on one letter, as in Unicode's stream-safe text
+_HEAP_OF_MARKS = regex.compile(rf"(\p{{M}}{{{_MOST_MARKS},}})")
 _NEEDLESS_SPACE = regex.compile(r" (?=[,.;:!?…)»”])|(?<=[(«„]) ")
 
 
@@ -65,8 +67,17 @@ def split_on_spaces(text: str) -> list[Token]:
 
 def plain(text: str) -> str:
     """Text as models read it: composed, with one apostrophe and no stress or invisible marks."""
-    text = unicodedata.normalize("NFC", _STRESS_AND_INVISIBLE.sub("", text))
-    return _APOSTROPHE.sub("'", text)
+    text = _STRESS_AND_INVISIBLE.sub("", text.encode(errors="replace").decode())
+    return _APOSTROPHE.sub("'", composed(text))
+
+
+def composed(text: str) -> str:
+    """NFC. It takes quadratic time on a heap of marks, which therefore stays as it is."""
+    if len(text) <= _MOST_MARKS:
+        return unicodedata.normalize("NFC", text)
+    parts = _HEAP_OF_MARKS.split(text)
+    parts[::2] = (unicodedata.normalize("NFC", part) for part in parts[::2])
+    return "".join(parts)
 
 
 def has_line_break(text: str) -> bool:

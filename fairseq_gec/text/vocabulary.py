@@ -8,7 +8,8 @@ from pathlib import Path
 import regex
 from sentencepiece import SentencePieceProcessor
 
-from fairseq_gec.text.files import read_lines, write_lines
+from fairseq_gec.text.files import read_lines
+from fairseq_gec.text.output import write_lines
 
 SPECIALS = ("<s>", "<pad>", "</s>", "<unk>")
 BOS, PAD, EOS, UNK = range(len(SPECIALS))

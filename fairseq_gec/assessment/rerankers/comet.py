@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 
 from fairseq_gec.assessment.rerankers import Candidate, Reranker
 from fairseq_gec.errors import InputError
-from fairseq_gec.text.files import write_lines
+from fairseq_gec.text.output import write_lines
 
 
 @dataclass
