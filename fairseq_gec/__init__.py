@@ -9,9 +9,10 @@ from fairseq_gec.text.edits import Edit
 
 if TYPE_CHECKING:
     from fairseq_gec.assessment.assessor import Assessor
-    from fairseq_gec.assessment.exercise import Answer, AssessedAnswer, Assessment, Exercise
-    from fairseq_gec.decoding.corrector import Correction, Corrector
+    from fairseq_gec.assessment.verdicts import AssessedAnswer, Assessment
+    from fairseq_gec.correction.corrector import Correction, Corrector
     from fairseq_gec.scoring.scorer import Score, Scorer
+    from fairseq_gec.text.exercises import Answer, Exercise
 
 __version__ = "0.2.0"
 __all__ = [
@@ -29,9 +30,10 @@ __all__ = [
 ]
 _SLOW_TO_IMPORT = {
     "Assessor": "assessment.assessor",
-    **dict.fromkeys(("Answer", "AssessedAnswer", "Assessment", "Exercise"), "assessment.exercise"),
-    "Correction": "decoding.corrector",
-    "Corrector": "decoding.corrector",
+    **dict.fromkeys(("AssessedAnswer", "Assessment"), "assessment.verdicts"),
+    **dict.fromkeys(("Answer", "Exercise"), "text.exercises"),
+    "Correction": "correction.corrector",
+    "Corrector": "correction.corrector",
     "Score": "scoring.scorer",
     "Scorer": "scoring.scorer",
 }

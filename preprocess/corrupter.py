@@ -10,7 +10,7 @@ from typing import Any
 from fairseq_gec.config import compose_config, validated
 from fairseq_gec.errors import InputError
 from fairseq_gec.languages.language import Language
-from fairseq_gec.preprocess.gold import GoldConfig, read_gold, read_more_gold
+from fairseq_gec.preprocess.gold.reading import GoldConfig, read_gold, read_more_gold
 from fairseq_gec.preprocess.noise import Materials
 from fairseq_gec.preprocess.noise.mix import load_sources, stack
 from fairseq_gec.preprocess.pairs import Pair, pairs_of

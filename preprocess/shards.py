@@ -13,11 +13,12 @@ from filelock import FileLock
 
 from fairseq_gec.errors import InputError
 from fairseq_gec.languages.language import LANGUAGE_FILE
+from fairseq_gec.models.files import SUBWORDS_FILE
 from fairseq_gec.preprocess.binarize import SIDES, Binarizer, Encoded
 from fairseq_gec.preprocess.corpus import Block, Corpus
 from fairseq_gec.preprocess.pairs import read_pairs
 from fairseq_gec.preprocess.workers import map_in_order
-from fairseq_gec.text.vocabulary import SUBWORDS_FILE, Vocabulary
+from fairseq_gec.text.vocabulary import Vocabulary
 
 _COUNTS_FILE = "counts.json"
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from fairseq_gec.scoring.error_types import ErrorTypes
+from fairseq_gec.languages.error_types import ErrorTypes
 from fairseq_gec.text.alignment import word_edits
 from fairseq_gec.text.tokens import plain
 

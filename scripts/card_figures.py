@@ -11,7 +11,7 @@ from pathlib import Path
 from tabulate import tabulate
 
 from fairseq_gec import Corrector, Scorer
-from fairseq_gec.decoding.committee import Committee
+from fairseq_gec.correction.sentences import SentenceCorrector
 from fairseq_gec.scoring.judgement import Judgement, total
 from fairseq_gec.scoring.scorer import Score
 from fairseq_gec.scoring.significance import confidence_intervals
@@ -25,7 +25,7 @@ PROSE_LINES = 5000
 model, gold, *prose = sys.argv[1:]
 scorer, corrector = Scorer(gold), Corrector.load(model)
 sources = [each.words for each in scorer.gold]
-found = Committee.load(model, ["decode.threshold=0"]).best(sources)
+found = SentenceCorrector.load(model, ["decode.threshold=0"]).best(sources)
 
 
 def scored(threshold: float) -> Score:

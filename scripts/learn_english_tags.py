@@ -12,7 +12,7 @@ from pathlib import Path
 import spacy
 from spacy.tokens import Doc
 
-from fairseq_gec.preprocess.ua_gec import read_train
+from fairseq_gec.preprocess.gold.ua_gec import read_train
 from fairseq_gec.scoring.tagging import TABLE, default_tag, table_keys
 from fairseq_gec.text.m2 import read_m2
 from fairseq_gec.text.output import write_lines

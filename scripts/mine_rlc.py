@@ -12,8 +12,8 @@ from pathlib import Path
 from rapidfuzz.distance import Indel
 
 from fairseq_gec.languages.language import Language
-from fairseq_gec.preprocess.confusions import write_confusions
-from fairseq_gec.preprocess.patterns import count_phrases, with_right_counts
+from fairseq_gec.preprocess.confusion.patterns import count_phrases, with_right_counts
+from fairseq_gec.preprocess.confusion.sets import write_confusions
 from fairseq_gec.text.files import read_lines
 from fairseq_gec.text.tokens import is_punctuation, plain, spaced
 

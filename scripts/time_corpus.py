@@ -15,14 +15,14 @@ from random import Random
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
-from fairseq_gec.preprocess.confusions import write_confusions
+from fairseq_gec.preprocess.confusion.sets import write_confusions
+from fairseq_gec.preprocess.confusion.speller import AspellSets
 from fairseq_gec.preprocess.corpus import Corpus, CorpusConfig
 from fairseq_gec.preprocess.corrupter import CorruptConfig
 from fairseq_gec.preprocess.noise import Corrupt, Materials
 from fairseq_gec.preprocess.noise.mix import load_sources
 from fairseq_gec.preprocess.pairs import Pair, write_pairs
 from fairseq_gec.preprocess.shards import Shards
-from fairseq_gec.preprocess.speller import AspellSets
 from fairseq_gec.preprocess.subwords import train_subwords
 from fairseq_gec.text.files import read_lines
 from fairseq_gec.text.output import write_lines
@@ -50,7 +50,9 @@ def time_noise(sentences: list[str], folder: Path) -> Corrupt:
     words = list(dict.fromkeys(" ".join(sentences).lower().split()))
     ask = AspellSets(language, spell.aspell_mode, spell.suggestions)
     building = seconds(lambda: write_confusions(sets, ask(words)))
-    with patch("fairseq_gec.preprocess.confusions.lru_cache", lambda _: lambda function: function):
+    with patch(
+        "fairseq_gec.preprocess.confusion.sets.lru_cache", lambda _: lambda function: function
+    ):
         asking = spell.prepare(Materials(language, vocabulary=words))
     from_sets = replace(spell, path=str(sets)).prepare(Materials(language))
     ours, theirs = (seconds(lambda c=c: noised(c, sentences)) for c in (from_sets, asking))

@@ -7,8 +7,8 @@ import sys
 from collections import Counter
 from pathlib import Path
 
+from fairseq_gec.languages.error_types import ErrorTypes
 from fairseq_gec.languages.language import Language
-from fairseq_gec.scoring.error_types import ErrorTypes
 from fairseq_gec.text.m2 import read_m2
 
 TYPES_OF_TAG = {

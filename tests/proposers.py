@@ -1,13 +1,14 @@
 """Correctors whose edits come from a function, so that tests of logic need no weights."""
 
-from fairseq_gec import Corrector, Edit
 from fairseq_gec.decoding.chunks import Chunker
-from fairseq_gec.decoding.committee import Committee
-from fairseq_gec.decoding.guards import Guards
 from fairseq_gec.decoding.repairs import Repairs
-from fairseq_gec.decoding.settings import correct_config
-from fairseq_gec.decoding.voter import Voter
+
+from fairseq_gec import Corrector, Edit
+from fairseq_gec.backends.backend import Voter
+from fairseq_gec.correction.guards import Guards
+from fairseq_gec.correction.sentences import SentenceCorrector
 from fairseq_gec.languages.language import Language
+from fairseq_gec.models.settings import correct_config
 
 
 class Proposer(Voter):
@@ -25,7 +26,9 @@ class Proposer(Voter):
 def corrector_with(propose, language="uk"):
     """No guard on words stands between `propose` and the document."""
     config = correct_config({}, [])
-    return Corrector(Committee([Proposer(propose, Language.load(language), config.decode)], config))
+    return Corrector(
+        SentenceCorrector([Proposer(propose, Language.load(language), config.decode)], config)
+    )
 
 
 def schoolteacher(words):

@@ -11,8 +11,8 @@ from commands import command_line
 from fairseq_gec import Answer, Assessor, Corrector, Edit, Exercise, InputError, Scorer
 from fairseq_gec.assessment import labels, measures, paper_rules
 from fairseq_gec.assessment.blanks import Sentence
-from fairseq_gec.assessment.readers import read_exercises, read_rows
-from fairseq_gec.decoding.model_names import BUNDLED
+from fairseq_gec.models.names import BUNDLED
+from fairseq_gec.text.exercise_files import read_exercises, read_rows
 from fairseq_gec.text.m2 import read_m2
 
 

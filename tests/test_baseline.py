@@ -36,7 +36,7 @@ def test_it_corrects_with_confidences_and_lists(cli, baseline_run):
 def echo(baseline_run, monkeypatch):
     """The real tokeniser and checks, around a model that writes what the test tells it to."""
     corrector = Corrector.load(baseline_run / "model", ["decode=paper"])
-    voter = corrector.committee.voters[0]
+    voter = corrector.sentence_corrector.voters[0]
 
     def with_output(rewrite):
         def generate(input_ids, **_):

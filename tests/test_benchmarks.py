@@ -2,8 +2,8 @@ import json
 
 import torch
 
+from fairseq_gec.backends.ensemble import Ensemble
 from fairseq_gec.benchmarks.widening import widen
-from fairseq_gec.decoding.ensemble import Ensemble
 
 M2 = """S Я знаю що він прийде .
 A 2 2|||Punctuation|||,|||REQUIRED|||-NONE-|||0

@@ -11,8 +11,8 @@ from commands import ROOT, run
 
 from fairseq_gec import Corrector
 from fairseq_gec.preprocess import binarize, corpus
-from fairseq_gec.preprocess.confusions import read_rows
-from fairseq_gec.preprocess.round_trip_sets import Filters, align
+from fairseq_gec.preprocess.confusion.round_trip_sets import Filters, align
+from fairseq_gec.preprocess.confusion.sets import read_rows
 
 WHO, DOES, WHERE = ["кіт", "пес", "лис"], ["спить", "біжить", "їсть"], ["тут", "там", "вдома"]
 ENGLISH = ["cat", "dog", "fox"], ["sleeps", "runs", "eats"], ["here", "there", "home"]

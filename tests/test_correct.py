@@ -9,7 +9,7 @@ import torch
 from commands import ROOT, run
 
 from fairseq_gec import Corrector, Scorer
-from fairseq_gec.decoding.model_names import BUNDLED
+from fairseq_gec.models.names import BUNDLED
 from fairseq_gec.text.files import MAX_LINE
 from fairseq_gec.text.m2 import read_m2
 

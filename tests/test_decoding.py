@@ -3,17 +3,17 @@ import random
 import pytest
 import torch
 from commands import ROOT
+from fairseq_gec.decoding.repairs import Repairs
 
 from fairseq_gec import Corrector, Edit
-from fairseq_gec.decoding.committee import Committee, majority
-from fairseq_gec.decoding.drafting import Drafter
-from fairseq_gec.decoding.ensemble import Ensemble
-from fairseq_gec.decoding.guards import Guards
-from fairseq_gec.decoding.hypothesis import Hypothesis
-from fairseq_gec.decoding.repairs import Repairs
-from fairseq_gec.decoding.search import Search
-from fairseq_gec.decoding.settings import correct_config
+from fairseq_gec.backends.ensemble import Ensemble
+from fairseq_gec.correction.guards import Guards
+from fairseq_gec.correction.sentences import SentenceCorrector, majority
 from fairseq_gec.languages.language import Language
+from fairseq_gec.models.settings import correct_config
+from fairseq_gec.search.drafting import Drafter
+from fairseq_gec.search.hypothesis import Hypothesis
+from fairseq_gec.search.search import Search
 from fairseq_gec.text.edits import apply_to_words
 from fairseq_gec.text.script import DELETE, KEEP, run_script, write_script
 from fairseq_gec.text.vocabulary import SPECIALS, Vocabulary
@@ -44,7 +44,7 @@ def test_drafting_equals_fairseqs_greedy_search(form, size, toy_checkpoints, tex
         "text": [text_checkpoint] * 2,
     }
     ensemble = unsettled(Ensemble.load(paths[form][:size]), 0.02 if form == "text" else 0.15)
-    rng, pieces = random.Random(0), range(4, len(ensemble.lexicon.source) - 4)
+    rng, pieces = random.Random(0), range(4, len(ensemble.vocabularies.source) - 4)
     sources = [rng.choices(pieces, k=rng.randint(1, 7)) for _ in range(60)]
     search = Search(ensemble, correct_config({}, ["decode.precision=fp32"]).decode)
     greedy = [hypotheses[0] for hypotheses in search.beam(sources, 1)]
@@ -57,8 +57,8 @@ def test_drafting_equals_fairseqs_greedy_search(form, size, toy_checkpoints, tex
 
 def test_a_copy_takes_one_decoder_pass(text_checkpoint):
     ensemble = Ensemble.load([text_checkpoint])
-    source = ensemble.lexicon.source.encode("кіт спить тут пес")
-    drafter = Drafter(ensemble.models, ensemble.lexicon, [source])
+    source = ensemble.vocabularies.source.encode("кіт спить тут пес")
+    drafter = Drafter(ensemble.models, ensemble.vocabularies, [source])
     assert drafter.best()[0].script == [KEEP] * 4 and drafter.passes == 1
 
 
@@ -123,7 +123,7 @@ def search_of(ensemble, *overrides):
 
 
 def random_sources(ensemble, count, longest):
-    rng, pieces = random.Random(1), range(4, len(ensemble.lexicon.source) - 4)
+    rng, pieces = random.Random(1), range(4, len(ensemble.vocabularies.source) - 4)
     return [rng.choices(pieces, k=rng.randint(1, longest)) for _ in range(count)]
 
 
@@ -135,11 +135,11 @@ def either_form(request, toy_checkpoints, text_checkpoint):
 
 
 def test_drafts_checked_a_few_steps_at_a_time_give_the_same(either_form, monkeypatch):
-    monkeypatch.setattr("fairseq_gec.decoding.drafting._FEWEST_STEPS", 2)
+    monkeypatch.setattr("fairseq_gec.search.drafting._FEWEST_STEPS", 2)
     sources = random_sources(either_form, 30, 20)
     with torch.no_grad():
         whole, short = (
-            Drafter(either_form.models, either_form.lexicon, sources, n) for n in (9999, 1)
+            Drafter(either_form.models, either_form.vocabularies, sources, n) for n in (9999, 1)
         )
         assert [each.script for each in whole.best()] == [each.script for each in short.best()]
     assert short.passes > whole.passes
@@ -151,12 +151,14 @@ def test_nbest_lists_are_distinct_and_as_good_as_beam_searchs(either_form):
     for source, ours, greedy, beam in zip(
         sources, lists, search.best(sources), search.beam(sources, 5), strict=True
     ):
-        texts = {tuple(run_script(either_form.lexicon.as_target(source), h.script)) for h in ours}
+        texts = {
+            tuple(run_script(either_form.vocabularies.as_target(source), h.script)) for h in ours
+        }
         scores = [hypothesis.score for hypothesis in ours]
         assert len(texts) == 5 and scores == sorted(scores, reverse=True)
         assert scores[0] >= greedy.score - 1e-3
         [[theirs]] = search.likelihoods(
-            [source], [[run_script(either_form.lexicon.as_target(source), beam[0].script)]]
+            [source], [[run_script(either_form.vocabularies.as_target(source), beam[0].script)]]
         )
         gaps.append(sum(theirs) - scores[0])
     assert sum(gap < 1e-3 for gap in gaps) >= 20
@@ -166,7 +168,9 @@ def test_a_deviations_score_is_that_of_decoding_it_afresh(text_checkpoint):
     ensemble = unsettled(Ensemble.load([text_checkpoint]), 0.02)
     sources, search = random_sources(ensemble, 20, 6), search_of(ensemble)
     for source, hypotheses in zip(sources, search.nbest(sources, 6), strict=True):
-        targets = [run_script(ensemble.lexicon.as_target(source), h.script) for h in hypotheses]
+        targets = [
+            run_script(ensemble.vocabularies.as_target(source), h.script) for h in hypotheses
+        ]
         [forced] = search.likelihoods([source], [targets])
         assert list(map(sum, forced)) == pytest.approx([h.score for h in hypotheses], abs=1e-2)
 
@@ -174,7 +178,7 @@ def test_a_deviations_score_is_that_of_decoding_it_afresh(text_checkpoint):
 @pytest.mark.parametrize("precision", ["int8", "bf16"])
 def test_fewer_bits_change_little(precision):
     ensemble = Ensemble.load(["uk"])
-    sources = [ensemble.lexicon.source.encode("Я знаю що він прийде але не знаю коли .")]
+    sources = [ensemble.vocabularies.source.encode("Я знаю що він прийде але не знаю коли .")]
     exact, rough = (
         search_of(ensemble, f"decode.precision={p}").best(sources)[0] for p in ("fp32", precision)
     )
@@ -186,7 +190,9 @@ def test_averaged_checkpoints_are_one_model_with_the_mean_weights(toy_checkpoint
     [mean] = ensemble.averaged().models
     weights = [model.decoder.action.weight for model in ensemble.models]
     assert torch.allclose(mean.decoder.action.weight, sum(weights) / 2)
-    [voter] = Corrector.load(toy_checkpoints, ["decode.average_weights=true"]).committee.voters
+    [voter] = Corrector.load(
+        toy_checkpoints, ["decode.average_weights=true"]
+    ).sentence_corrector.voters
     assert voter.parameters == sum(weight.numel() for weight in mean.parameters())
 
 
@@ -213,6 +219,6 @@ def test_a_further_pass_builds_on_the_first():
                 for s in sentences
             ]
 
-    committee = Committee([OneAtATime()], correct_config({}, ["decode.passes=2"]))
+    sentence_corrector = SentenceCorrector([OneAtATime()], correct_config({}, ["decode.passes=2"]))
     edits = [Edit(0, 1, "y z", 1 / 5), Edit(2, 3, "y z", 1 / 6)]
-    assert committee.best([list("xaxax"), ["a"]]) == [edits, []]
+    assert sentence_corrector.best([list("xaxax"), ["a"]]) == [edits, []]

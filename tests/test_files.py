@@ -14,8 +14,8 @@ from commands import command_line
 from proposers import corrector_with, schoolteacher
 
 from fairseq_gec import Corrector, InputError, Scorer
-from fairseq_gec.assessment.readers import read_exercises
-from fairseq_gec.preprocess.tsv import read_tsv
+from fairseq_gec.preprocess.gold.tsv import read_tsv
+from fairseq_gec.text.exercise_files import read_exercises
 
 WRONG, RIGHT = "Я знаю що він прийде.", "Я знаю, що він прийде."
 

@@ -14,8 +14,8 @@ from hydra.core.config_store import ConfigStore
 
 import fairseq_gec.plugin  # noqa: F401
 from fairseq_gec import InputError
-from fairseq_gec.decoding.ensemble import Ensemble
-from fairseq_gec.decoding.settings import correct_config
+from fairseq_gec.backends.ensemble import Ensemble
+from fairseq_gec.models.settings import correct_config
 from fairseq_gec.plugin.architectures import build_model
 from fairseq_gec.plugin.task import GecTask
 
@@ -109,8 +109,8 @@ def test_our_configs_do_not_collide_with_those_that_fairseq_stores():
 
 
 def test_one_models_sizes_do_not_leak_into_the_next(text_checkpoint):
-    lexicon = Ensemble.load([text_checkpoint]).lexicon
-    model = build_model({"arch": "gec_transformer_small"}, lexicon)
+    vocabularies = Ensemble.load([text_checkpoint]).vocabularies
+    model = build_model({"arch": "gec_transformer_small"}, vocabularies)
     assert (len(model.encoder.layers), model.encoder.embed_tokens.embedding_dim) == (3, 256)
 
 
@@ -122,9 +122,9 @@ def test_a_checkpoint_needs_no_data_folder(toy_checkpoints, tmp_path, monkeypatc
 
 def test_mixed_forms_are_refused(toy_checkpoints):
     edits = Ensemble.load(toy_checkpoints[:1])
-    models = [*edits.models, build_model({"arch": "gec_transformer_small"}, edits.lexicon)]
+    models = [*edits.models, build_model({"arch": "gec_transformer_small"}, edits.vocabularies)]
     with pytest.raises(InputError, match="mixes"):
-        GecTask.from_lexicon(edits.lexicon).build_generator(models, GenerationConfig())
+        GecTask.from_vocabularies(edits.vocabularies).build_generator(models, GenerationConfig())
 
 
 def test_generation_refuses_a_checkpoint_of_other_data(plain_data, toy_checkpoints):
@@ -135,7 +135,7 @@ def test_generation_refuses_a_checkpoint_of_other_data(plain_data, toy_checkpoin
 
 def test_output_is_not_cut_at_200_pieces(text_checkpoint):
     ensemble = Ensemble.load([text_checkpoint])
-    task = GecTask.from_lexicon(ensemble.lexicon)
+    task = GecTask.from_vocabularies(ensemble.vocabularies)
     generator = task.build_generator(ensemble.models, GenerationConfig(beam=1, min_len=300))
     source = torch.tensor([[4] * 300 + [2]])
     sample = {"net_input": {"src_tokens": source, "src_lengths": torch.tensor([301])}}

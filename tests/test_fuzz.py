@@ -6,9 +6,9 @@ from random import Random
 import pytest
 
 from fairseq_gec import InputError
-from fairseq_gec.assessment.readers import read_exercises
-from fairseq_gec.preprocess.confusions import read_rows
-from fairseq_gec.preprocess.tsv import read_tsv
+from fairseq_gec.preprocess.confusion.sets import read_rows
+from fairseq_gec.preprocess.gold.tsv import read_tsv
+from fairseq_gec.text.exercise_files import read_exercises
 from fairseq_gec.text.m2 import read_m2
 
 M2 = "S Я знаю що\nA 2 2|||P|||,|||REQUIRED|||-NONE-|||0\nA 0 1|||X|||Ми||Ви|||R|||-|||1\n\nS так\n"

@@ -5,13 +5,13 @@ import pytest
 
 from fairseq_gec import InputError
 from fairseq_gec.languages.language import Language
-from fairseq_gec.preprocess.confusions import ConfusionSets, read_rows, write_confusions
+from fairseq_gec.preprocess.confusion.sets import ConfusionSets, read_rows, write_confusions
+from fairseq_gec.preprocess.confusion.speller import AspellSets
 from fairseq_gec.preprocess.noise import Materials
 from fairseq_gec.preprocess.noise.letters import LetterNoise
 from fairseq_gec.preprocess.noise.mined import MinedNoise
 from fairseq_gec.preprocess.noise.morphology import MorphologyNoise
 from fairseq_gec.preprocess.noise.spell import Errors, SpellNoise
-from fairseq_gec.preprocess.speller import AspellSets
 
 UK = Language.load("uk")
 NONE = Errors(0, 0, {"delete": 1})

@@ -13,11 +13,11 @@ from commands import PLUGIN, ROOT, logged, printed, run, train
 from fairseq.criterions.label_smoothed_cross_entropy import LabelSmoothedCrossEntropyCriterion
 
 import fairseq_gec.plugin  # noqa: F401  (before fairseq, as a user's program would)
-from fairseq_gec.decoding.batches import pad, source_batch
-from fairseq_gec.decoding.ensemble import Ensemble
+from fairseq_gec.backends.ensemble import Ensemble
 from fairseq_gec.languages.language import Language
-from fairseq_gec.languages.lexicon import Lexicon
 from fairseq_gec.languages.word_features import WordFeatures
+from fairseq_gec.models.vocabularies import Vocabularies
+from fairseq_gec.network.padding import pad, source_batch
 from fairseq_gec.plugin.architectures import build_model
 from fairseq_gec.plugin.criterion import EditWeightedCrossEntropy
 from fairseq_gec.plugin.precision import choose_precision
@@ -28,9 +28,9 @@ from fairseq_gec.text.vocabulary import EOS, PAD, SPECIALS, UNK, Vocabulary
 CPU = torch.device("cpu")
 
 
-def lexicon_of(size):
+def vocabularies_of(size):
     vocabulary = Vocabulary((*SPECIALS, *map(str, range(size - len(SPECIALS)))))
-    return Lexicon(vocabulary, vocabulary, Language())
+    return Vocabularies(vocabulary, vocabulary, Language())
 
 
 def parameters(model):
@@ -43,7 +43,7 @@ def joined(paths):
 
 def test_the_big_model_has_the_papers_size():
     with torch.device("meta"):
-        model = build_model({"arch": "gec_transformer_big"}, lexicon_of(32000))
+        model = build_model({"arch": "gec_transformer_big"}, vocabularies_of(32000))
     assert round(parameters(model) / 1e6) == 275
 
 
@@ -123,7 +123,7 @@ def test_hydra_train_builds_the_same_model(arch, toy_shard, tmp_path):
     config = ["--config-dir", ROOT / "conf/fairseq", "--config-name", "gec"]
     log = run("fairseq-hydra-train", *config, *overrides).stdout
     trained = Ensemble.load([tmp_path / "checkpoint_best.pt"])
-    expected = parameters(build_model({"arch": arch}, trained.lexicon))
+    expected = parameters(build_model({"arch": arch}, trained.vocabularies))
     assert f"model params: {expected:,}" in log and parameters(trained.models[0]) == expected
 
 
@@ -150,8 +150,11 @@ def test_the_plugin_works_from_an_installed_wheel(toy_shard, tmp_path):
 
 @pytest.mark.parametrize("arch", ["gec_edits_tiny", "gec_transformer_small"])
 def test_edit_weight_multiplies_the_loss_of_edits_alone(arch):
-    lexicon = lexicon_of(20)
-    task, model = GecTask.from_lexicon(lexicon), build_model({"arch": arch}, lexicon).eval()
+    vocabularies = vocabularies_of(20)
+    task, model = (
+        GecTask.from_vocabularies(vocabularies),
+        build_model({"arch": arch}, vocabularies).eval(),
+    )
 
     def loss(target, weight):
         net_input = source_batch([[5, 6, 7]], CPU) | {
@@ -159,7 +162,7 @@ def test_edit_weight_multiplies_the_loss_of_edits_alone(arch):
         }
         sample = {"net_input": net_input, "target": pad([[*target, EOS]], CPU), "ntokens": 4}
         criterion = EditWeightedCrossEntropy(task, 0.1, weight)
-        return criterion(model, model.training_sample(sample, lexicon))[0].item()
+        return criterion(model, model.training_sample(sample, vocabularies))[0].item()
 
     assert loss([5, 6, 7], 3) == loss([5, 6, 7], 1)
     for target in ([5, 9, 7], [5, 7]):
@@ -172,8 +175,8 @@ def test_edit_weight_multiplies_the_loss_of_edits_alone(arch):
 @pytest.mark.parametrize("arch", ["gec_edits_tiny", "gec_transformer_small"])
 def test_fairseqs_own_criterion_gives_the_same_likelihood(arch, precision):
     torch.manual_seed(0)
-    lexicon = lexicon_of(20)
-    task, model = GecTask.from_lexicon(lexicon), build_model({"arch": arch}, lexicon)
+    vocabularies = vocabularies_of(20)
+    task, model = GecTask.from_vocabularies(vocabularies), build_model({"arch": arch}, vocabularies)
     task.precision = precision
     net_input = source_batch([[5, 6, 7]], CPU) | {"prev_output_tokens": pad([[EOS, 5, 9, 7]], CPU)}
     sample = {"net_input": net_input, "target": pad([[5, 9, 7, EOS]], CPU), "ntokens": 4}
@@ -182,7 +185,7 @@ def test_fairseqs_own_criterion_gives_the_same_likelihood(arch, precision):
     _, _, ours = task.valid_step(sample, model, EditWeightedCrossEntropy(task, 0.1, 1))
     # Ours does not rule impossible steps out while it trains, so the edits form pays a little more.
     assert loss.isfinite() and ours["nll_loss"] == pytest.approx(float(theirs["nll_loss"]), rel=0.2)
-    stock(model, model.training_sample(sample, lexicon))[0].backward()
+    stock(model, model.training_sample(sample, vocabularies))[0].backward()
     assert all(weight.grad.isfinite().all() for weight in model.parameters())
 
 
@@ -190,8 +193,10 @@ def test_fairseqs_own_criterion_gives_the_same_likelihood(arch, precision):
 def test_a_sentence_is_encoded_alike_alone_and_in_any_batch(count):
     torch.manual_seed(0)
     rng, vocabulary = random.Random(count), Vocabulary((*SPECIALS, "▁він", "▁зна", "▁,", "є", "ю"))
-    lexicon = Lexicon(vocabulary, vocabulary, Language.load("uk"))
-    encoder = build_model({"arch": "gec_edits_words", "encoder_layers": 2}, lexicon).encoder.eval()
+    vocabularies = Vocabularies(vocabulary, vocabulary, Language.load("uk"))
+    encoder = build_model(
+        {"arch": "gec_edits_words", "encoder_layers": 2}, vocabularies
+    ).encoder.eval()
     sources = [rng.choices(range(4, 9), k=rng.randint(0, 12)) for _ in range(count)]
     together = encoder(**source_batch(sources, CPU))["states"]
     for source, states in zip(sources, together, strict=True):
@@ -236,6 +241,6 @@ def test_precision_follows_the_gpu(monkeypatch, major, expected):
     assert choose_precision("auto", torch.device("cuda")) == expected
     common = argparse.Namespace(bf16=False, fp16=False, amp=False, cpu=False)
     checkpoint = argparse.Namespace(best_checkpoint_metric="loss")
-    task = GecTask(GecConfig(), None, None, lexicon_of(9))
+    task = GecTask(GecConfig(), None, None, vocabularies_of(9))
     task.configure_training(argparse.Namespace(common=common, checkpoint=checkpoint))
     assert common.amp == (expected == "fp16")

@@ -8,10 +8,10 @@ from commands import run
 
 from fairseq_gec import InputError
 from fairseq_gec.languages.language import Language
-from fairseq_gec.preprocess import ua_gec
 from fairseq_gec.preprocess.binarize import Binarizer
 from fairseq_gec.preprocess.clean import TextConfig, clean_sentences
-from fairseq_gec.preprocess.gold import GoldConfig, hold_out, read_gold
+from fairseq_gec.preprocess.gold import ua_gec
+from fairseq_gec.preprocess.gold.reading import GoldConfig, hold_out, read_gold
 from fairseq_gec.preprocess.repeats import Seen
 from fairseq_gec.text.tokenizers import Tokenizer, TokenizerConfig, build_tokenizer
 from fairseq_gec.text.vocabulary import UNK, Vocabulary

@@ -14,9 +14,9 @@ from errant.en.merger import get_rule_edits
 from spacy.tokens import Doc
 
 from fairseq_gec import Scorer
+from fairseq_gec.languages.error_types import ErrorTypes
 from fairseq_gec.languages.language import Language
 from fairseq_gec.scoring.errant import annotate, extract_edits
-from fairseq_gec.scoring.error_types import ErrorTypes
 from fairseq_gec.scoring.tagging import BUILT_IN
 from fairseq_gec.text.m2 import format_m2
 from fairseq_gec.text.output import write_lines

@@ -4,18 +4,19 @@ from random import Random
 import pytest
 
 from fairseq_gec import Corrector, InputError
-from fairseq_gec.decoding.model_names import BUNDLED
 from fairseq_gec.languages.joins import Joiner
 from fairseq_gec.languages.language import Language
-from fairseq_gec.languages.spelling_model import SPELLING_FILE, SpellingModel
+from fairseq_gec.languages.spelling_model import SpellingModel
 from fairseq_gec.languages.suggestions import Suggester
-from fairseq_gec.recipes.spelling_fit import fit_spelling
+from fairseq_gec.models.files import SPELLING
+from fairseq_gec.models.names import BUNDLED
+from fairseq_gec.recipes.data.spelling_fit import fit_spelling
 
 RU = Language.load("ru")
 
 
 def bundled(code):
-    return Suggester(Language.load(code), SpellingModel.read(BUNDLED / code / SPELLING_FILE))
+    return Suggester(Language.load(code), SpellingModel.read(BUNDLED / code / SPELLING.name))
 
 
 def test_suggestions_follow_the_slips_of_the_gold():
@@ -62,8 +63,8 @@ def test_the_bundled_models_mend_unknown_words_and_leave_rare_ones():
 def test_a_folder_may_lack_suggestions_but_not_have_broken_ones(tmp_path):
     folder = shutil.copytree(BUNDLED / "uk", tmp_path / "model")
     for content, cause in (("[1", "damaged"), ('{"format_version": 2}', "newer")):
-        (folder / SPELLING_FILE).write_text(content)
+        (folder / SPELLING.name).write_text(content)
         with pytest.raises(InputError, match=cause):
             Corrector.load(folder)
-    (folder / SPELLING_FILE).unlink()
+    (folder / SPELLING.name).unlink()
     assert Corrector.load(folder).correct("Я знаю що він тут.").corrected == "Я знаю, що він тут."

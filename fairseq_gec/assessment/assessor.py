@@ -10,19 +10,20 @@ from typing import Any
 
 from fairseq_gec.assessment import contrast, paper_rules
 from fairseq_gec.assessment.blanks import Blank, Sentence, find_blanks
-from fairseq_gec.assessment.calibration import CALIBRATION_FILE, Calibration
-from fairseq_gec.assessment.exercise import AssessedAnswer, Assessment, Exercise
+from fairseq_gec.assessment.calibration import Calibration
 from fairseq_gec.assessment.forms import Forms
 from fairseq_gec.assessment.language_check import language_fault
 from fairseq_gec.assessment.opinion import Opinion
 from fairseq_gec.assessment.plain_cases import settle
 from fairseq_gec.assessment.rerankers import Reranker, load_reranker
-from fairseq_gec.assessment.settings import AssessConfig, split_overrides
-from fairseq_gec.decoding.committee import Committee, Models
-from fairseq_gec.decoding.model_names import path_of
+from fairseq_gec.assessment.settings import AssessConfig, parse_overrides
+from fairseq_gec.assessment.verdicts import AssessedAnswer, Assessment
+from fairseq_gec.correction.sentences import Models, SentenceCorrector
 from fairseq_gec.errors import InputError
-from fairseq_gec.languages.identification import Identifier
 from fairseq_gec.languages.language import Language
+from fairseq_gec.models.files import CALIBRATION
+from fairseq_gec.models.names import path_of
+from fairseq_gec.text.exercises import Exercise
 
 _MOST_SUGGESTIONS = 3
 _DEFAULT_LANGUAGE = "ru"  # of a Hugging Face model that does not name its own
@@ -32,29 +33,30 @@ class Assessor:
     """Thread-safe: calls take turns."""
 
     def __init__(
-        self, committee: Committee, config: AssessConfig, calibration: Calibration | None
+        self,
+        corrector: SentenceCorrector,
+        config: AssessConfig,
+        calibration: Calibration | None,
     ) -> None:
-        self.committee, self.config = committee, config
+        self.corrector, self.config = corrector, config
         self.calibration = calibration
-        self.forms = Forms(committee.language, committee.voters[0].chunker.repairs.of_word)
-        self._identifier = Identifier(committee.language)
+        self.forms = Forms(corrector.language, corrector.respelt)
         self._lock = threading.Lock()
 
     @classmethod
     def load(cls, models: Models = "ru", overrides: Sequence[str] = ()) -> "Assessor":
         """`models` are as for `Corrector`, and `overrides` those of the command: "rule=top3"."""
-        config, of_models = split_overrides(overrides)
-        committee = Committee.load(models, of_models, Language.load(_DEFAULT_LANGUAGE))
+        config, settings = parse_overrides(overrides)
+        corrector = SentenceCorrector.load(models, settings, Language.load(_DEFAULT_LANGUAGE))
         names = [models] if isinstance(models, str | Path) else models
-        stored = path_of(names[0]) / CALIBRATION_FILE  # it fits that model alone
         if config.calibration:
-            return cls(committee, config, Calibration.read(Path(config.calibration)))
-        fits = len(names) == 1 and stored.is_file()
-        return cls(committee, config, Calibration.read(stored) if fits else None)
+            return cls(corrector, config, CALIBRATION.read(Calibration, Path(config.calibration)))
+        stored = len(names) == 1 and CALIBRATION.find(Calibration, path_of(names[0]))
+        return cls(corrector, config, stored or None)  # it fits that model alone
 
     def fault(self, exercise: Exercise) -> str | None:
         """Why an exercise would be refused."""
-        return language_fault(exercise, self._identifier)
+        return language_fault(exercise, self.corrector.identifier)
 
     def assess(
         self, exercises: Iterable[Exercise | Mapping[str, Any]], rule: str | None = None
@@ -95,13 +97,13 @@ class Assessor:
         self, exercises: Sequence[Exercise]
     ) -> tuple[list[list[Blank]], dict[Blank, AssessedAnswer]]:
         """Each exercise's blanks, and the verdicts that need no model."""
-        blanks = [find_blanks(each, self.committee.language, self._fit) for each in exercises]
+        blanks = [find_blanks(each, self.corrector.language, self._fit) for each in exercises]
         verdicts = {blank: settle(blank, self.forms) for blank in chain(*blanks)}
         settled = {blank: verdict for blank, verdict in verdicts.items() if verdict}
         # Where nothing is expected, the model's own next choice is what the answer must beat.
         unguided = [blank for blank in verdicts if blank.expected is None and blank not in settled]
         sentences = [blank.sentence() for blank in unguided]
-        lists = paper_rules.hypotheses(self.committee, sentences, beam=False)
+        lists = paper_rules.hypotheses(self.corrector, sentences)
         for blank, sentence, options in zip(unguided, sentences, lists, strict=True):
             choices = (paper_rules.replacement(sentence, edits) for _, edits in options)
             if choice := next(filter(None, choices), None):
@@ -114,10 +116,13 @@ class Assessor:
     def _fit(self, sentence: Sentence) -> Sentence:
         """As many words around the answer as every model reads in one go."""
         words, start, end = sentence
-        for voter in self.committee.voters:
-            sizes = [0, *accumulate(len(voter.chunker.read(word)[1]) for word in words)]
+        for backend in self.corrector.backends:
+            sizes = [
+                0,
+                *accumulate(len(backend.pieces(self.corrector.word(word))) for word in words),
+            ]
             first, last = 0, len(words)
-            while sizes[last] - sizes[first] > voter.chunker.max_pieces:
+            while sizes[last] - sizes[first] > backend.max_pieces:
                 if start - first > last - end:
                     first += 1
                 else:
@@ -134,12 +139,12 @@ class Assessor:
         for rule in rules:
             if rule == "contrast":
                 opinions[rule] = contrast.judge(
-                    self.committee, blanks, self.calibration, self.config
+                    self.corrector, blanks, self.calibration, self.config
                 )
                 continue
             reranker = self.reranker if rule == "reranked" else None
             sentences = [blank.sentence() for blank in blanks]
-            lists = lists or paper_rules.hypotheses(self.committee, sentences, beam=True)
+            lists = lists or paper_rules.hypotheses(self.corrector, sentences)
             opinions[rule] = paper_rules.judge(rule, blanks, lists, reranker)
         return opinions
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import regex
 
-from fairseq_gec.assessment.exercise import Answer, Exercise
 from fairseq_gec.assessment.forms import Difference
 from fairseq_gec.languages.language import Language
+from fairseq_gec.text.exercises import Answer, Exercise
 from fairseq_gec.text.sentences import split_sentences
 from fairseq_gec.text.tokens import plain, tokenize
 

@@ -1,20 +1,13 @@
-"""From a rule's evidence to the probability of an error, and the file that keeps the way there.
+"""From a rule's evidence to the probability of an error.
 
 The log-odds are a weighted sum of the features, and of the vote of a forest of trees.
 """
 
-import json
 import math
-from dataclasses import asdict, dataclass, field
-from pathlib import Path
+from dataclasses import dataclass, field
 from statistics import fmean
 from typing import Any
 
-from fairseq_gec.errors import InputError
-from fairseq_gec.text.output import write_lines
-
-CALIBRATION_FILE = "assessment.json"
-FORMAT_VERSION = 1
 FOREST = "forest"
 Features = dict[str, float]
 Tree = Any  # the share of errors in a leaf, or [feature, threshold, tree at or below, tree above]
@@ -51,18 +44,8 @@ class Calibration:
         total = sum(self.weights.get(name, 0.0) * value for name, value in features.items())
         return 0.5 + 0.5 * math.tanh((total + self.bias + logit(prior)) / 2)
 
-    def write(self, path: Path) -> None:
-        values = {"format_version": FORMAT_VERSION, **asdict(self)}
-        write_lines(path, [json.dumps(values, ensure_ascii=False, separators=(",", ":"))])
-
-    @classmethod
-    def read(cls, path: Path) -> "Calibration":
+    def __post_init__(self) -> None:
         try:
-            values = json.loads(path.read_bytes())
-            if values.pop("format_version") <= FORMAT_VERSION:
-                calibration = cls(**values)
-                calibration.p_error(dict.fromkeys(calibration.weights, 0.0), calibration.prior)
-                return calibration
-        except (ValueError, LookupError, TypeError, AttributeError, ZeroDivisionError) as error:
-            raise InputError(f"{path} is not a calibration of `assess`: {error}.") from error
-        raise InputError(f"{path} was written by a newer release of fairseq-gec.")
+            self.p_error(dict.fromkeys(self.weights, 0.0), self.prior)
+        except (LookupError, TypeError, ZeroDivisionError) as error:
+            raise ValueError(f"its trees or its prior: {error}") from error

@@ -15,18 +15,22 @@ from fairseq_gec.assessment.calibration import Calibration, Features
 from fairseq_gec.assessment.opinion import Opinion
 from fairseq_gec.assessment.settings import AssessConfig
 from fairseq_gec.assessment.surroundings import Surroundings
-from fairseq_gec.decoding.committee import Committee
+from fairseq_gec.correction.sentences import SentenceCorrector
 
 # Without labels: an error is an answer that raises the model's doubts by more than a little.
 UNFITTED = Calibration({"answer gap": 0.5, "rise elsewhere": 0.5}, -1.0, 0.5, 0.0, 0)
 _NEAR = 2  # words on either side
 _SURE, _HOPELESS = -1e-6, -20.0  # log-probabilities
 _IN_DOUBT = -0.02  # the log-probability of a copy, below which a rise in doubt matters
-_Scores = dict[tuple[tuple[str, ...], tuple[str, ...]], list[float]]  # by source and target
+_Pair = tuple[tuple[str, ...], tuple[str, ...]]  # a source and a target
+_Scores = dict[_Pair, list[float]]
 
 
 def judge(
-    committee: Committee, blanks: Sequence[Blank], fitted: Calibration | None, config: AssessConfig
+    corrector: SentenceCorrector,
+    blanks: Sequence[Blank],
+    fitted: Calibration | None,
+    config: AssessConfig,
 ) -> list[Opinion]:
     # A calibration is fitted on answers that differ from an expected one.
     calibrations = {
@@ -35,7 +39,7 @@ def judge(
     priors = {blank: config.prior or each.prior for blank, each in calibrations.items()}
     alone = {
         blank: calibrations[blank].p_error(features, priors[blank])
-        for blank, features in zip(blanks, evidence(committee, blanks), strict=True)
+        for blank, features in zip(blanks, evidence(corrector, blanks, bool(fitted)), strict=True)
     }
     opinions = []
     for blank in blanks:
@@ -49,13 +53,22 @@ def judge(
     return opinions
 
 
-def evidence(committee: Committee, blanks: Sequence[Blank]) -> list[Features]:
-    """Each answer is read among the learner's other answers, and among the expected ones."""
+def evidence(
+    corrector: SentenceCorrector, blanks: Sequence[Blank], is_full: bool = True
+) -> list[Features]:
+    """Each answer is read among the learner's other answers, and among the expected ones.
+
+    The unfitted weights need only the first.
+    """
+    if not is_full:
+        amongs = [_sentences(blank, False) for blank in blanks]
+        scores = _scores(corrector, [(each.words, each.words) for each in chain(*amongs)])
+        return [_doubts(*among, scores) for among in amongs]
     pairs = [(_sentences(blank, False), _sentences(blank, True)) for blank in blanks]
     asked = [(each.words, each.words) for both in pairs for each in chain(*both)]
     asked += [(a.words, b.words) for among, _ in pairs for a, b in permutations(among)]
-    scores = dict(zip(asked, committee.likelihoods(asked), strict=True))
-    surroundings = Surroundings(committee.language, committee.voters[0].chunker.repairs.spelling)
+    scores = _scores(corrector, asked)
+    surroundings = Surroundings(corrector.language, corrector.spelling)
     return [
         _doubts(*among, scores)
         | {f"alone, {name}": value for name, value in _doubts(*alone, scores).items()}
@@ -65,6 +78,10 @@ def evidence(committee: Committee, blanks: Sequence[Blank]) -> list[Features]:
         | {"has partners": float(len(blank.partners()) > 1)}
         for blank, (among, alone) in zip(blanks, pairs, strict=True)
     ]
+
+
+def _scores(corrector: SentenceCorrector, asked: list[_Pair]) -> _Scores:
+    return dict(zip(asked, corrector.likelihoods(asked), strict=True))
 
 
 def _sentences(blank: Blank, alone: bool) -> tuple[Sentence, Sentence]:

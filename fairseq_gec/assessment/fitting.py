@@ -13,9 +13,9 @@ from sklearn.model_selection import StratifiedGroupKFold, cross_val_predict
 from fairseq_gec.assessment import contrast
 from fairseq_gec.assessment.assessor import Assessor
 from fairseq_gec.assessment.calibration import FOREST, Calibration, Tree, forest_feature, logit
-from fairseq_gec.assessment.exercise import Exercise
 from fairseq_gec.assessment.labels import check_enough, group_of
 from fairseq_gec.errors import InputError
+from fairseq_gec.text.exercises import Exercise
 
 _FOLDS = 5
 _INVERSE_PENALTY = 0.3
@@ -45,7 +45,7 @@ def fit(
     check_enough(blank.answer for blank in labelled)
     is_error = np.array([blank.answer.label == "error" for blank in labelled])
     vectorizer = DictVectorizer(sparse=False)
-    features = vectorizer.fit_transform(contrast.evidence(assessor.committee, labelled))
+    features = vectorizer.fit_transform(contrast.evidence(assessor.corrector, labelled))
 
     names = vectorizer.feature_names_
 

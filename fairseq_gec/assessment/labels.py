@@ -4,8 +4,8 @@ import zlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from fairseq_gec.assessment.exercise import Answer, Exercise
 from fairseq_gec.errors import InputError
+from fairseq_gec.text.exercises import Answer, Exercise
 
 _FEWEST = 10  # labels of each kind
 
@@ -22,15 +22,6 @@ def check_enough(answers: Iterable[Answer]) -> None:
             f"Fitting needs {_FEWEST} answers labelled error and {_FEWEST} labelled alternative "
             f"that only a model can decide, not {counts['error']} and {counts['alternative']}."
         )
-
-
-def as_pairs(exercises: Sequence[Exercise]) -> list[tuple[str, str]]:
-    """Each text, and the same with its errors mended. Alternatives are right, and stay."""
-    return [
-        (each.text, each.with_expected([a for a in each.answers if a.label == "error"]))
-        for each in exercises
-        if all(a.label == "alternative" or (a.label and a.expected) for a in each.answers)
-    ]
 
 
 def split(exercises: Sequence[Exercise], share: float) -> tuple[list[Exercise], list[Exercise]]:

@@ -1,9 +1,9 @@
 """Whether an exercise is in the model's language, by its own text and its expected answers."""
 
-from fairseq_gec.assessment.exercise import Exercise
 from fairseq_gec.languages.identification import Identifier
 from fairseq_gec.languages.language import Language
 from fairseq_gec.text.edits import Edit, apply_to_text
+from fairseq_gec.text.exercises import Exercise
 from fairseq_gec.text.tokens import plain, spaced
 
 _MOSTLY_FOREIGN = 3  # times as many foreign words as our own

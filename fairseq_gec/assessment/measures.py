@@ -7,8 +7,8 @@ from typing import Any
 
 from tabulate import tabulate
 
-from fairseq_gec.assessment.exercise import AssessedAnswer, Assessment
 from fairseq_gec.assessment.forms import Forms
+from fairseq_gec.assessment.verdicts import AssessedAnswer, Assessment
 from fairseq_gec.scoring.counts import Counts
 
 Answers = Sequence[AssessedAnswer]

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from fairseq_gec.assessment.blanks import Blank, Sentence
 from fairseq_gec.assessment.opinion import Opinion
 from fairseq_gec.assessment.rerankers import Candidate, Reranker
-from fairseq_gec.decoding.committee import Committee
-from fairseq_gec.decoding.voter import Scored
+from fairseq_gec.backends.backend import Scored
+from fairseq_gec.correction.sentences import SentenceCorrector
 from fairseq_gec.text.edits import Edit, apply_to_words, shifted
 from fairseq_gec.text.tokens import detokenize, is_punctuation
 
@@ -14,11 +14,9 @@ HYPOTHESES = 7
 TOP = {"top3": 3, "all": HYPOTHESES, "reranked": 3}  # so many must leave an alternative alone
 
 
-def hypotheses(
-    committee: Committee, sentences: Sequence[Sentence], beam: bool
-) -> list[list[Scored]]:
+def hypotheses(corrector: SentenceCorrector, sentences: Sequence[Sentence]) -> list[list[Scored]]:
     distinct = list(dict.fromkeys(sentence.words for sentence in sentences))
-    lists = dict(zip(distinct, committee.nbest(distinct, HYPOTHESES, beam), strict=True))
+    lists = dict(zip(distinct, corrector.nbest(distinct, HYPOTHESES), strict=True))
     return [lists[sentence.words] for sentence in sentences]
 
 

@@ -1,8 +1,8 @@
 """The verdicts that need no model, under any rule."""
 
 from fairseq_gec.assessment.blanks import Blank
-from fairseq_gec.assessment.exercise import AssessedAnswer
 from fairseq_gec.assessment.forms import Forms
+from fairseq_gec.assessment.verdicts import AssessedAnswer
 from fairseq_gec.text.tokens import is_punctuation
 
 _UNSURE = 0.9

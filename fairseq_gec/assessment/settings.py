@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from fairseq_gec.config import compose_config, overrides_under, validated
-from fairseq_gec.decoding.settings import correct_config
 from fairseq_gec.errors import InputError
+from fairseq_gec.models.settings import Settings
 
 RULES = ("contrast", "top3", "all", "reranked")
 
@@ -32,9 +32,8 @@ class AssessConfig:
             raise InputError("error_above, pass_below and fail_above must be from 0 to 1.")
 
 
-def split_overrides(overrides: Sequence[str]) -> tuple[AssessConfig, list[str]]:
-    """Our own settings, and the checked overrides that are for the models."""
+def parse_overrides(overrides: Sequence[str]) -> tuple[AssessConfig, Settings]:
+    """Our own settings, and those of the models."""
     of_models = overrides_under(overrides, "decode", "tokenizer", "pretrained")
-    correct_config({}, of_models)
     own = [each for each in overrides if each not in of_models]
-    return validated(AssessConfig, compose_config("assess", own)), of_models
+    return validated(AssessConfig, compose_config("assess", own)), Settings.parse(of_models)

@@ -6,8 +6,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from fairseq_gec.baseline.folder import Reading
 from fairseq_gec.errors import InputError, import_extra
+from fairseq_gec.models.pretrained import Reading
 
 
 @dataclass

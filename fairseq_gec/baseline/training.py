@@ -1,9 +1,8 @@
-"""Fine-tunes a seq2seq model with transformers' Trainer. torchrun runs this on a job file."""
+"""Fine-tunes a seq2seq model with transformers' Trainer."""
 
 import json
 import mmap
 import shutil
-import sys
 from array import array
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -13,20 +12,21 @@ from typing import Any
 
 import torch
 
-from fairseq_gec.baseline.folder import Reading
-from fairseq_gec.baseline.voter import TransformersVoter
-from fairseq_gec.decoding.hardware import choose_precision
-from fairseq_gec.decoding.settings import correct_config
 from fairseq_gec.errors import InputError
 from fairseq_gec.hub import import_transformers, load_pretrained
-from fairseq_gec.preprocess.pairs import Pair
+from fairseq_gec.models.files import READING
+from fairseq_gec.models.pretrained import Reading
+from fairseq_gec.network.hardware import choose_precision
 from fairseq_gec.scoring.errant import annotate, judge
 from fairseq_gec.scoring.judgement import total
-from fairseq_gec.text.edits import apply_to_words
 from fairseq_gec.text.files import read_lines
 
 transformers: Any = import_transformers()
 Report = Callable[[str], None]
+Correct = Callable[
+    [Any, Any, Reading, list[list[str]]], list[list[str]]
+]  # by a model, its tokeniser
+Pair = tuple[str, str]
 _VALID_SENTENCES = 2000  # at most; generating is slow
 
 
@@ -100,8 +100,8 @@ class _Log(transformers.TrainerCallback):
 
 
 class _Trainer(transformers.Trainer):
-    def __init__(self, job: Job, report: Report) -> None:
-        self._job, self._reading = job, Reading.read(Path(job.folder))
+    def __init__(self, job: Job, correct: Correct, report: Report) -> None:
+        self._job, self._correct, self._reading = job, correct, Reading.read(Path(job.folder))
         arguments = job.training_arguments()
         transformers.set_seed(arguments.seed)
         config = load_pretrained("AutoConfig", job.start)
@@ -136,10 +136,8 @@ class _Trainer(transformers.Trainer):
     def f05(self) -> float:
         lines = islice(read_lines(Path(self._job.valid)), _VALID_SENTENCES)
         pairs = [[side.split() for side in line.split("\t")] for line in lines]
-        decode = correct_config(self._reading.decode, ["decode.beam=1"]).decode
-        voter = TransformersVoter(self.model, self.processing_class, self._reading, decode)
         sources = [source for source, _ in pairs]
-        outputs = list(map(apply_to_words, sources, voter.best(sources)))
+        outputs = self._correct(self.model, self.processing_class, self._reading, sources)
         gold = [annotate(source, [target]) for source, target in pairs]
         return round(100 * total(judge(gold, outputs)).f05, 2)
 
@@ -150,15 +148,15 @@ class _Trainer(transformers.Trainer):
         return metrics
 
 
-def train(job: Job, report: Report, scored: bool = False) -> float | None:
+def train(job: Job, correct: Correct, report: Report, scored: bool = False) -> float | None:
     """Train, or go on from the last whole checkpoint. With `scored`, returns the valid F0.5."""
     folder = Path(job.folder)
-    trainer = _Trainer(job, report)
+    trainer = _Trainer(job, correct, report)
     checkpoints = sorted(filter(_is_whole, folder.glob("checkpoint-*")), key=_number)
     trainer.train(str(checkpoints[-1]) if checkpoints else None)
     trainer.save_model(str(folder / "model"))
     if trainer.is_world_process_zero():
-        Reading.read(folder).write(folder / "model")
+        READING.write(Reading.read(folder), folder / "model")
     return trainer.f05() if scored else None
 
 
@@ -178,10 +176,3 @@ def _is_whole(checkpoint: Path) -> bool:
         return bool(json.loads((checkpoint / "trainer_state.json").read_bytes()))
     except (OSError, ValueError):
         return False
-
-
-if __name__ == "__main__":
-    train(
-        Job(**json.loads(Path(sys.argv[1]).read_bytes())),
-        lambda line: print(line, end="", flush=True),
-    )

@@ -10,12 +10,12 @@ from typing import Any
 
 import torch
 
-from fairseq_gec.decoding.ensemble import Ensemble
-from fairseq_gec.decoding.hardware import choose_device
-from fairseq_gec.decoding.hypothesis import Hypothesis
-from fairseq_gec.decoding.search import Search
-from fairseq_gec.decoding.settings import correct_config
+from fairseq_gec.backends.ensemble import Ensemble
 from fairseq_gec.errors import import_extra
+from fairseq_gec.models.settings import correct_config
+from fairseq_gec.network.hardware import choose_device
+from fairseq_gec.search.hypothesis import Hypothesis
+from fairseq_gec.search.search import Search
 from fairseq_gec.text.vocabulary import UNK
 
 Sources = Sequence[list[int]]
@@ -59,7 +59,7 @@ def fairseq(ensemble: Ensemble, twin: Ensemble, overrides: Sequence[str], beam: 
 
 def ctranslate2(ensemble: Ensemble, device: str, batch_sizes: Sequence[int]) -> Engine:
     """Greedy search in int8."""
-    library, lexicon = import_extra("ctranslate2", "bench"), ensemble.lexicon
+    library, vocabularies = import_extra("ctranslate2", "bench"), ensemble.vocabularies
     with TemporaryDirectory() as folder:
         _specification(library.converters.fairseq, ensemble).save(folder)
         translator = library.Translator(
@@ -71,14 +71,18 @@ def ctranslate2(ensemble: Ensemble, device: str, batch_sizes: Sequence[int]) -> 
 
     def decode(batch_size: int, sources: Sources) -> list[Hypothesis]:
         results = translator.translate_batch(
-            [[lexicon.source.symbols[i] for i in source] for source in sources],
+            [[vocabularies.source.symbols[i] for i in source] for source in sources],
             max_batch_size=batch_size,
             beam_size=1,
             max_decoding_length=2 * max(map(len, sources)) + 20,
         )
-        targets = ([lexicon.target.ids.get(p, UNK) for p in each.hypotheses[0]] for each in results)
+        targets = (
+            [vocabularies.target.ids.get(p, UNK) for p in each.hypotheses[0]] for each in results
+        )
         return [
-            Hypothesis.from_text(lexicon.as_target(source), target, [0.0] * (len(target) + 1), 0.0)
+            Hypothesis.from_text(
+                vocabularies.as_target(source), target, [0.0] * (len(target) + 1), 0.0
+            )
             for source, target in zip(sources, targets, strict=True)
         ]
 
@@ -93,8 +97,8 @@ def _specification(converter: Any, ensemble: Ensemble) -> Any:
     )
     converter.set_transformer_encoder(spec.encoder, model.encoder)
     converter.set_transformer_decoder(spec.decoder, model.decoder)
-    spec.register_source_vocabulary(list(ensemble.lexicon.source.symbols))
-    spec.register_target_vocabulary(list(ensemble.lexicon.target.symbols))
+    spec.register_source_vocabulary(list(ensemble.vocabularies.source.symbols))
+    spec.register_target_vocabulary(list(ensemble.vocabularies.target.symbols))
     spec.config.decoder_start_token, spec.config.add_source_eos = spec.config.eos_token, True
     spec.validate()
     spec.optimize("int8")

@@ -10,17 +10,17 @@ from typing import Any
 from tabulate import tabulate
 
 from fairseq_gec.benchmarks.systems import Run, run_apart, run_aspell, run_models
-from fairseq_gec.decoding.model_names import is_transformers_model, path_of
-from fairseq_gec.decoding.settings import correct_config
 from fairseq_gec.errors import InputError
-from fairseq_gec.preprocess.speller import open_speller
-from fairseq_gec.recipes.progress import say
+from fairseq_gec.models.names import is_transformers_model, path_of
+from fairseq_gec.models.settings import correct_config
+from fairseq_gec.preprocess.confusion.speller import open_speller
 from fairseq_gec.scoring.charts import LineChart
 from fairseq_gec.scoring.html_report import Table, render_report
 from fairseq_gec.scoring.published import results_on
 from fairseq_gec.scoring.scorer import Scorer
 from fairseq_gec.scoring.systems import System
 from fairseq_gec.text.output import write_lines
+from fairseq_gec.text.progress import say
 
 Records = list[dict[str, Any]]
 ASPELL = "aspell"

@@ -12,10 +12,10 @@ import torch
 from fairseq_gec.benchmarks import engines
 from fairseq_gec.benchmarks.engines import Engine
 from fairseq_gec.benchmarks.speed_models import Models
-from fairseq_gec.decoding.corrector import Corrector
+from fairseq_gec.correction.corrector import Corrector
 from fairseq_gec.decoding.fairseq_voter import FairseqVoter
-from fairseq_gec.decoding.settings import correct_config
 from fairseq_gec.errors import InputError
+from fairseq_gec.models.settings import correct_config
 from fairseq_gec.scoring.scorer import Scorer
 from fairseq_gec.text.edits import apply_to_words
 from fairseq_gec.text.m2 import AnnotatedSentence
@@ -132,7 +132,7 @@ class Speed:
                     ensemble.member(0) if name == "single" else ensemble, overrides
                 )
             case "bundled":
-                voter: Any = self._bundled.committee.voters[0]
+                voter: Any = self._bundled.sentence_corrector.voters[0]
                 return Engine([self._bundled.correct], voter.search)
             case "ctranslate2-greedy":
                 return engines.ctranslate2(
@@ -174,7 +174,7 @@ class Speed:
     def _score(self, name: str) -> float:
         """On the whole sample, since the few sentences of a slow case would say little."""
         if name == "bundled":
-            edits = self._bundled.committee.best(self._sentences)
+            edits = self._bundled.sentence_corrector.best(self._sentences)
         else:
             twin, count, voter = self._engine(name).twin, len(self._sentences), self._voter
             found = iter(

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from fairseq_gec.backends.ensemble import Ensemble
 from fairseq_gec.benchmarks.widening import widen
-from fairseq_gec.decoding.ensemble import Ensemble
 from fairseq_gec.errors import InputError
 from fairseq_gec.preprocess.downloads import cache_folder
-from fairseq_gec.recipes.inputs import HELD_OUT, read_inputs
+from fairseq_gec.recipes.data.inputs import HELD_OUT, read_inputs
 from fairseq_gec.recipes.pipeline import Pipeline
 from fairseq_gec.recipes.recipe import load_recipe
 from fairseq_gec.text.m2 import AnnotatedSentence

@@ -9,10 +9,10 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from fairseq_gec.decoding.model_names import is_transformers_model, path_of
 from fairseq_gec.languages.language import Language
+from fairseq_gec.models.names import is_transformers_model, path_of
+from fairseq_gec.preprocess.confusion.speller import Aspell
 from fairseq_gec.preprocess.noise import match_case
-from fairseq_gec.preprocess.speller import Aspell
 from fairseq_gec.text.edits import apply_to_words
 from fairseq_gec.text.tokens import plain
 
@@ -37,11 +37,11 @@ def run_apart(function: Callable[..., Run], *arguments: object) -> Run:
 def run_models(
     models: list[str], overrides: list[str], language: Language, sources: Sources
 ) -> Run:
-    from fairseq_gec.decoding.committee import Committee
+    from fairseq_gec.correction.sentences import SentenceCorrector
 
-    committee = Committee.load(models, overrides, language)
-    run = _timed(lambda: list(map(apply_to_words, sources, committee.best(sources))))
-    run.parameters = sum(voter.parameters for voter in committee.voters)
+    corrector = SentenceCorrector.load(models, overrides, language)
+    run = _timed(lambda: list(map(apply_to_words, sources, corrector.best(sources))))
+    run.parameters = sum(voter.parameters for voter in corrector.voters)
     run.disk_bytes = sum(map(_size, models))
     return run
 

@@ -5,7 +5,7 @@ Its channels are repeated, so it takes the time of a large model and corrects li
 
 from dataclasses import replace
 
-from fairseq_gec.decoding.ensemble import Ensemble
+from fairseq_gec.backends.ensemble import Ensemble
 from fairseq_gec.plugin.architectures import build_model
 
 _SIZES = ("embed_dim", "attention_heads", "input_dim", "output_dim")
@@ -17,7 +17,7 @@ def widen(ensemble: Ensemble, times: int) -> Ensemble:
         {key: times * value if key.endswith(_SIZES) else value for key, value in each.items()}
         for each in ensemble.architectures
     ]
-    models = [build_model(each, ensemble.lexicon).eval() for each in architectures]
+    models = [build_model(each, ensemble.vocabularies).eval() for each in architectures]
     for narrow, wide in zip(ensemble.models, models, strict=True):
         weights = dict(wide.named_parameters())
         for name, weight in narrow.named_parameters():

@@ -4,33 +4,31 @@ import argparse
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from fairseq_gec.assessment import measures
-from fairseq_gec.assessment.exercise import Assessment, Exercise
-from fairseq_gec.assessment.readers import read_rows
-from fairseq_gec.assessment.settings import RULES, split_overrides
+from fairseq_gec.assessment.assessor import Assessor
+from fairseq_gec.assessment.settings import RULES
+from fairseq_gec.assessment.verdicts import Assessment
 from fairseq_gec.cli.streams import Input, open_input, open_output, write_all
 from fairseq_gec.cli.verdict_formats import FORMATS
 from fairseq_gec.errors import InputError
-from fairseq_gec.recipes.progress import say
+from fairseq_gec.text.exercise_files import read_rows
+from fairseq_gec.text.exercises import Exercise
 from fairseq_gec.text.output import check_writable, write_lines
+from fairseq_gec.text.progress import say
 
-if TYPE_CHECKING:
-    from fairseq_gec.assessment.assessor import Assessor
+_BATCH_ROWS = 2000
 
 
 def main(args: argparse.Namespace) -> None:
     overrides = [*args.overrides, *([f"rule={args.rule}"] if args.rule else [])]
-    split_overrides(overrides)
     if args.report:
         check_writable(Path(args.report), filter(None, (args.file, args.output)))
     with (
         open_output(args.output, [args.file]) as output,
         open_input(args.file, args.encoding) as source,
     ):
-        from fairseq_gec.assessment.assessor import Assessor  # slow, so files are checked first
-
         job = _Job(Assessor.load(args.model or ["ru"], overrides), source)
         with source.progress("exercises", output) as bar:
             write_all(output, FORMATS[args.format](job.assessments(bar)))
@@ -42,7 +40,7 @@ def main(args: argparse.Namespace) -> None:
 
 
 class _Job:
-    def __init__(self, assessor: "Assessor", source: Input) -> None:
+    def __init__(self, assessor: Assessor, source: Input) -> None:
         self._assessor, self._source = assessor, source
         self._labelled: list[Assessment] = []
         self.faults = self.assessed = 0
@@ -50,7 +48,7 @@ class _Job:
     def assessments(self, bar: Any) -> Iterator[Assessment]:
         assessor, source = self._assessor, self._source
         is_unfitted = assessor.config.rule == "contrast" and not assessor.calibration
-        for rows in source.batches(read_rows(source.lines, source.name)):
+        for rows in source.batches(read_rows(source.lines, source.name), _BATCH_ROWS):
             exercises: list[Exercise] = []
             for line, exercise, fault in rows:
                 if fault := fault or (exercise and assessor.fault(exercise)) or "":

@@ -7,11 +7,11 @@ from pathlib import Path
 from tabulate import tabulate
 
 from fairseq_gec.config import compose_config, overrides_under, validated
-from fairseq_gec.decoding.settings import correct_config
 from fairseq_gec.errors import InputError, import_extra
+from fairseq_gec.models.settings import correct_config
 from fairseq_gec.preprocess.downloads import local_path
-from fairseq_gec.recipes.progress import say
 from fairseq_gec.text.m2 import read_m2
+from fairseq_gec.text.progress import say
 
 _SHOWN = ("case", "peer", "ratio", "sentences_per_second", "f05", "peer_f05", "passes_per_sentence")
 

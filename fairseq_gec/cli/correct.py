@@ -1,27 +1,29 @@
 """`fairseq-gec correct`."""
 
 import argparse
+import gc
 import os
+import sys
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import IO, TYPE_CHECKING
+from typing import IO
 
 from fairseq_gec.cli.formats import FORMATS, PAGE_START, Line, m2
 from fairseq_gec.cli.streams import Input, open_input, open_output, write_all
-from fairseq_gec.decoding.model_names import bundled_names
-from fairseq_gec.decoding.settings import MAX_BEAM, correct_config
+from fairseq_gec.correction.corrector import Corrector
 from fairseq_gec.documents.syntaxes import STREAMED, check_size, syntax_of
 from fairseq_gec.errors import DocumentError, InputError
-from fairseq_gec.recipes.progress import say
+from fairseq_gec.models.names import bundled_names
+from fairseq_gec.models.settings import MAX_BEAM
 from fairseq_gec.text.files import open_bytes
 from fairseq_gec.text.output import check_writable
+from fairseq_gec.text.progress import say
 from fairseq_gec.text.sentences import ends_sentence
 
-if TYPE_CHECKING:
-    from fairseq_gec.decoding.corrector import Corrector
+_PART_LINES = 20_000  # the cores wait for each other at the end of a part
 
 
 class _Unchanged(Exception):
@@ -30,9 +32,9 @@ class _Unchanged(Exception):
 
 def main(args: argparse.Namespace) -> None:
     _check(args)
-    from fairseq_gec.decoding.corrector import Corrector  # slow, so all else is checked first
-
     corrector = Corrector.load(args.model or ["uk"], args.overrides)
+    gc.freeze()  # the collector would scan the model's tables again and again
+    sys.setswitchinterval(0.0005)  # a thread that is back from the network should not wait long
     if args.in_place:
         for name in args.files:
             with suppress(_Unchanged):
@@ -54,7 +56,6 @@ def _check(args: argparse.Namespace) -> None:
     is_document = args.format == "text" and not args.nbest
     if args.in_place and (args.output or not is_document or not args.files or None in args.files):
         raise InputError("--in-place needs files, and takes no -o, --format or --nbest.")
-    correct_config({}, args.overrides)
     for name in filter(None, args.files):
         if not Path(name).is_fifo():
             open_bytes(Path(name)).close()
@@ -67,7 +68,7 @@ def _check(args: argparse.Namespace) -> None:
         check_writable(Path(args.output), [] if may_replace else filter(None, args.files))
 
 
-def _correct_in_place(corrector: "Corrector", name: str, args: argparse.Namespace) -> None:
+def _correct_in_place(corrector: Corrector, name: str, args: argparse.Namespace) -> None:
     before = Path(name).stat()
     with open_output(name) as output:
         if not _correct(corrector, name, output, args):
@@ -78,7 +79,7 @@ def _correct_in_place(corrector: "Corrector", name: str, args: argparse.Namespac
 
 
 def _correct(
-    corrector: "Corrector", name: str | None, output: IO[bytes], args: argparse.Namespace
+    corrector: Corrector, name: str | None, output: IO[bytes], args: argparse.Namespace
 ) -> int:
     """Returns the number of edits."""
     syntax = "lines" if args.nbest or args.tokenized else args.syntax or syntax_of(Path(name or ""))
@@ -120,7 +121,9 @@ def _correct(
 
 def _parts(source: Input, syntax: str) -> Iterator[str]:
     if syntax in STREAMED:
-        batches = source.batches(source.lines, lambda line: line.isspace() or ends_sentence(line))
+        batches = source.batches(
+            source.lines, _PART_LINES, lambda line: line.isspace() or ends_sentence(line)
+        )
         yield from map("".join, batches)
         return
     lines = []

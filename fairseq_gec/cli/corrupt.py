@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from tabulate import tabulate
 
 from fairseq_gec.cli.streams import open_input, open_output, write_all
+from fairseq_gec.languages.error_types import ErrorTypes
 from fairseq_gec.preprocess.corrupter import CorruptConfig, corrupt_lines
 from fairseq_gec.preprocess.pairs import Pair
 from fairseq_gec.preprocess.summary import Summary
-from fairseq_gec.scoring.error_types import ErrorTypes
 
 
 def main(args: argparse.Namespace) -> None:

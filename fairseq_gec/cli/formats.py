@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from html import escape
 from typing import Any, NamedTuple
 
-from fairseq_gec.decoding.correction import Correction
+from fairseq_gec.correction.correction import Correction
 from fairseq_gec.text.edits import apply_to_text
 from fairseq_gec.text.m2 import AnnotatedSentence, format_m2
 

@@ -3,12 +3,15 @@
 import argparse
 from typing import Any
 
-from fairseq_gec.recipes.launcher import Launcher
-from fairseq_gec.recipes.progress import say
-from fairseq_gec.recipes.recipe import REFIT, load_recipe, names_in
+from fairseq_gec.errors import require_extra
+from fairseq_gec.text.progress import say
 
 
 def main(args: argparse.Namespace) -> None:
+    require_extra("train", "`run`")
+    from fairseq_gec.recipes.launcher import Launcher
+    from fairseq_gec.recipes.recipe import REFIT, load_recipe, names_in
+
     job: Any
     launcher, overrides = Launcher.split(args.overrides)
     if args.recipe == REFIT:
@@ -16,7 +19,7 @@ def main(args: argparse.Namespace) -> None:
 
         job = Refit(overrides)
     elif args.recipe in names_in("table"):
-        from fairseq_gec.recipes.table import Table
+        from fairseq_gec.recipes.reports.table import Table
 
         job = Table(args.recipe, overrides, launcher)
     else:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from tabulate import tabulate
 
+from fairseq_gec.errors import require_extra
 from fairseq_gec.preprocess.downloads import local_path
 from fairseq_gec.scoring.breakdown import Breakdown
 from fairseq_gec.scoring.counts import Counts
@@ -23,6 +24,7 @@ def main(args: argparse.Namespace) -> None:
     if page:
         check_writable(page, [args.gold, *args.hypotheses])
     if args.metric == "errant":
+        require_extra("score", "Scoring by ERRANT")
         _import_spacy_without_torch()
     scorer = Scorer(
         local_path(args.gold), args.metric, args.detection, args.spacy_model, args.language

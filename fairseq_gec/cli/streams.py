@@ -14,12 +14,12 @@ from queue import Queue
 from typing import IO, Any, TypeVar
 
 from fairseq_gec.errors import InputError
-from fairseq_gec.recipes.progress import progress
 from fairseq_gec.text.files import BYTE_ORDER_MARK, decode_lines, open_bytes
 from fairseq_gec.text.output import check_writable, writing
+from fairseq_gec.text.progress import progress
 
 Item = TypeVar("Item")
-_BATCH_ITEMS, _BATCH_CHARACTERS = 2000, 300_000
+_ITEM_CHARACTERS = 150  # a longer item counts as several
 _LINES_AHEAD = 64
 
 
@@ -41,7 +41,7 @@ class Input:
             yield line
 
     def batches(
-        self, items: Iterable[Item], is_whole: Callable[[Item], bool] = lambda _: True
+        self, items: Iterable[Item], size: int, is_whole: Callable[[Item], bool] = lambda _: True
     ) -> Iterator[list[Item]]:
         """Of items that are read from the lines. A batch ends rather than wait long for more.
 
@@ -51,7 +51,7 @@ class Input:
         start = self.characters
         for item in items:
             batch.append(item)
-            fill = max(len(batch) / _BATCH_ITEMS, (self.characters - start) / _BATCH_CHARACTERS)
+            fill = max(len(batch), (self.characters - start) / _ITEM_CHARACTERS) / size
             is_full = fill >= 2 or (fill >= 1 and is_whole(item))
             if is_full or (self._arrivals and self._arrivals.pauses(is_whole(item))):
                 yield batch

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from fairseq_gec.assessment.exercise import Assessment
+from fairseq_gec.assessment.verdicts import Assessment
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
 

@@ -2,24 +2,25 @@
 
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from pathlib import Path
 from typing import Any
 
 from fairseq_gec.languages.language import Language
 from fairseq_gec.languages.spelling import Speller
 from fairseq_gec.text.tokens import CACHED_READINGS
 
+CYRILLIC_MODEL = Path(__file__).with_name("data") / "cyrillic" / "langid.npz.xz"
 OTHER_SCRIPT = "other"
 _FEWEST_WORDS = 4  # fewer in another script are a name, or a command
-_CACHED_SENTENCES = 8192
 _STRANGE_SHARE = 0.1  # fewer unknown words than this raise no doubt
 _LEAD = 10.0  # in log-likelihood: a learner's misspellings alone give another language less
 
 
 @cache
-def _langid() -> Any:
+def _langid(is_cyrillic: bool) -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-    return LanguageIdentifier.from_model_file(MODEL_FILE)
+    return LanguageIdentifier.from_model_file(CYRILLIC_MODEL if is_cyrillic else MODEL_FILE)
 
 
 class Identifier:
@@ -27,14 +28,9 @@ class Identifier:
         self.language, self._speller = language, Speller(language)
         self._knows = lru_cache(CACHED_READINGS)(self._is_known)
         self._is_lettered = lru_cache(CACHED_READINGS)(lambda word: any(map(str.isalpha, word)))
-        self.language_of = lru_cache(_CACHED_SENTENCES)(self._language_of)
         self._is_in_script = lru_cache(CACHED_READINGS)(language.has_own_letter)
 
-    def is_language_of(self, words: Sequence[str]) -> bool:
-        """Whether a sentence, which may have errors, is worth correcting."""
-        return self.language_of(tuple(words)) == self.language.code
-
-    def _language_of(self, words: Sequence[str]) -> str | None:
+    def language_of(self, words: Sequence[str]) -> str | None:
         """None, for too few letters to tell."""
         ours, lettered = sum(map(self._is_in_script, words)), sum(map(self._is_lettered, words))
         if 0 < lettered <= 3 * ours:
@@ -47,7 +43,7 @@ class Identifier:
         known = self._count(ours)
         if len(ours) - known < max(1, _STRANGE_SHARE * len(ours)):
             return None
-        ranking = _langid().rank(" ".join(ours).lower())
+        ranking = _langid("я" in self.language.alphabet).rank(" ".join(ours).lower())
         best, score = ranking[0]
         lead = score - dict(ranking).get(self.language.code, score)
         if 0 < lead <= _LEAD and (other := _bundled(best)):  # as in a short sentence

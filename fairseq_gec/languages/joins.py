@@ -15,6 +15,11 @@ class Joiner:
         assert morphology
         self._language, self._knows, self._model = language, morphology.knows, model
 
+    def may_join(self, left: str, right: str) -> bool:
+        """A quick test, which few pairs pass."""
+        left, right = self._language.folded(left.lower()), self._language.folded(right)
+        return left + right in self._model.words or f"{left}-{right}" in self._model.words
+
     def suggest(self, phrase: str) -> Suggestion | None:
         return self._model.choose(self.options(phrase))
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from fairseq_gec.errors import InputError
 from fairseq_gec.text.files import read_yaml
+from fairseq_gec.text.records import as_record
 
 LANGUAGE_FILE = "language.yaml"
 _KNOWN_LANGUAGES = Path(__file__).parents[1] / "conf" / "language"
@@ -38,20 +39,9 @@ class Language:
         """By code, or by the path of a YAML file."""
         for path in (_KNOWN_LANGUAGES / f"{name}.yaml", Path(name)):
             if path.is_file():
-                return cls._read(path)
+                return as_record(cls, read_yaml(path), path)
         known = ", ".join(sorted(path.stem for path in _KNOWN_LANGUAGES.glob("*.yaml")))
         raise InputError(f"Unknown language {name!r}: give {known} or a YAML file.")
-
-    @classmethod
-    def _read(cls, path: Path) -> "Language":
-        values, defaults = read_yaml(path), vars(cls())
-        for key, value in values.items():
-            if key not in defaults:
-                raise InputError(f"{path} has a key that no language has: {key}.")
-            kind = str | None if defaults[key] is None else type(defaults[key])
-            if not isinstance(value, kind):
-                raise InputError(f"{path} has a value of the wrong kind at {key}: {value}.")
-        return cls(**values)
 
     @classmethod
     def bundled(cls) -> list["Language"]:
@@ -69,12 +59,14 @@ class Language:
         return best if 2 * spelt(best) > counts.total() else cls()
 
     def folded(self, text: str) -> str:
-        return text.translate(str.maketrans(self.fold)) if self.fold else text
+        for letter, plainer in self.fold.items():
+            text = text.replace(letter, plainer)
+        return text
 
     def has_own_letter(self, word: str) -> bool:
         if not self.alphabet:
             return any(letter.isalpha() for letter in word)
-        return any(letter in self.alphabet for letter in word.lower())
+        return any(map(self.alphabet.__contains__, word.lower()))
 
     def is_own_word(self, word: str) -> bool:
         """Whether the word has only our letters, apart from apostrophes and hyphens."""

@@ -1,7 +1,7 @@
 """What pymorphy3 knows about words."""
 
 from functools import cache, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pymorphy3
 
@@ -26,20 +26,32 @@ class Change(NamedTuple):
     gained: frozenset[str]
 
 
+def _units(dictionary: str) -> list[Any]:
+    """Its usual ways to read a word, less those for Latin letters, which take half of the time."""
+    usual = getattr(pymorphy3.lang, dictionary, pymorphy3.lang.ru).DEFAULT_UNITS
+    latin = pymorphy3.units.LatinAnalyzer, pymorphy3.units.RomanNumberAnalyzer
+    groups = (each if isinstance(each, list) else [each] for each in usual)
+    return list(
+        filter(None, ([unit for unit in each if not isinstance(unit, latin)] for each in groups))
+    )
+
+
 class Morphology:
     def __init__(self, dictionary: str, strict: bool) -> None:
         """Unless `strict`, a word is also known with е for its ё."""
         self._strict = strict
         try:
-            self._analyzer = pymorphy3.MorphAnalyzer(lang=dictionary)
+            self._analyzer = pymorphy3.MorphAnalyzer(lang=dictionary, units=_units(dictionary))
         except ValueError as error:
             raise InputError(
                 f"pymorphy3 has no {dictionary!r} dictionary: install pymorphy3-dicts-{dictionary}."
             ) from error
+        self._of_tag = cache(lambda tag: (tag.POS and str(tag.POS), tag.grammemes))
+        self._words = self._analyzer.dictionary.words
         self.readings = lru_cache(CACHED_READINGS)(self._readings)
 
     def knows(self, word: str) -> bool:
-        return bool(self._analyzer.word_is_known(word, self._strict))
+        return word.lower() in self._words if self._strict else self._analyzer.word_is_known(word)
 
     def may_open_sentence(self, word: str) -> bool:
         """False where a capital is likelier a name's. Not every dictionary marks places."""
@@ -53,8 +65,7 @@ class Morphology:
     def _readings(self, word: str) -> tuple[Reading, ...]:
         """They are guessed for an unknown word."""
         return tuple(
-            Reading(parse.normal_form, parse.tag.POS and str(parse.tag.POS), parse.tag.grammemes)
-            for parse in self._analyzer.parse(word)
+            [Reading(p.normal_form, *self._of_tag(p.tag)) for p in self._analyzer.parse(word)]
         )
 
     def other_forms(self, word: str) -> dict[str, Change]:

@@ -1,15 +1,8 @@
-"""The counts and the weights by which spellings compete, and the file that keeps them."""
+"""The counts and the weights by which spellings compete."""
 
-import json
 import math
-from dataclasses import asdict, dataclass, field
-from pathlib import Path
+from dataclasses import dataclass, field
 
-from fairseq_gec.errors import InputError
-from fairseq_gec.text.output import write_lines
-
-SPELLING_FILE = "spelling.json"
-FORMAT_VERSION = 1
 Features = dict[str, float]
 Options = dict[str, Features]  # what was written comes first, and then its rivals
 Suggestion = tuple[str, float]  # with its probability
@@ -36,14 +29,3 @@ class SpellingModel:
         if best is None or best == next(iter(options)):
             return None
         return best, 1 / sum(math.exp(score - scores[best]) for score in scores.values())
-
-    def write(self, path: Path) -> None:
-        values = {"format_version": FORMAT_VERSION, **asdict(self)}
-        write_lines(path, [json.dumps(values, ensure_ascii=False, separators=(",", ":"))])
-
-    @classmethod
-    def read(cls, path: Path) -> "SpellingModel":
-        values = json.loads(path.read_bytes())
-        if values.pop("format_version") > FORMAT_VERSION:
-            raise InputError(f"{path} was written by a newer release of fairseq-gec.")
-        return cls(**values)

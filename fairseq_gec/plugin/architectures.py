@@ -7,7 +7,7 @@ from typing import Any
 from fairseq import models
 
 from fairseq_gec.errors import InputError
-from fairseq_gec.languages.lexicon import Lexicon
+from fairseq_gec.models.vocabularies import Vocabularies
 from fairseq_gec.plugin.task import GecTask
 
 
@@ -23,6 +23,6 @@ def architecture_of(options: Mapping[str, Any]) -> dict[str, Any]:
     return {"arch": name} | {key: options[key] for key in keys if options.get(key) is not None}
 
 
-def build_model(architecture: Mapping[str, Any], lexicon: Lexicon) -> Any:
+def build_model(architecture: Mapping[str, Any], vocabularies: Vocabularies) -> Any:
     options = argparse.Namespace(**architecture_of(architecture))
-    return models.build_model(options, GecTask.from_lexicon(lexicon))
+    return models.build_model(options, GecTask.from_vocabularies(vocabularies))

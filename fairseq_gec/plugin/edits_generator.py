@@ -6,9 +6,9 @@ from typing import Any
 import torch
 from fairseq.sequence_generator import SequenceGenerator
 
-from fairseq_gec.decoding.batches import unpad
 from fairseq_gec.errors import InputError
-from fairseq_gec.plugin.edits_decoder import SPARE_INSERTIONS
+from fairseq_gec.network.decoder import SPARE_INSERTIONS
+from fairseq_gec.network.padding import unpad
 from fairseq_gec.text.script import DELETE, run_script
 from fairseq_gec.text.vocabulary import EOS, Vocabulary
 

@@ -7,17 +7,15 @@ from typing import Any
 from fairseq.models import FairseqEncoderDecoderModel, register_model
 from torch import Tensor
 
-from fairseq_gec.decoding.batches import pad, unpad
 from fairseq_gec.errors import InputError
-from fairseq_gec.languages.lexicon import Lexicon
+from fairseq_gec.models.vocabularies import Vocabularies
+from fairseq_gec.network.padding import pad, unpad
 from fairseq_gec.plugin.edits_config import SIZES, EditsConfig, option
-from fairseq_gec.plugin.edits_decoder import EditsDecoder
-from fairseq_gec.plugin.edits_encoder import EditsEncoder, WordEncoder
+from fairseq_gec.plugin.edits_modules import EditsDecoder, EditsEncoder
 from fairseq_gec.text.script import KEEP, write_script
 from fairseq_gec.text.vocabulary import EOS, PAD
 
 _IMPOSSIBLE = -30.0
-_ENCODERS = {"piece": EditsEncoder, "word": WordEncoder}
 
 
 class EditsModel(FairseqEncoderDecoderModel):
@@ -25,18 +23,18 @@ class EditsModel(FairseqEncoderDecoderModel):
 
     @classmethod
     def build_model(cls, cfg: EditsConfig, task: Any) -> "EditsModel":
-        if not hasattr(task, "lexicon"):
+        if not hasattr(task, "vocabularies"):
             raise InputError("Models of the edits form need --task gec.")
-        if not task.lexicon.is_joined:
+        if not task.vocabularies.is_joined:
             raise InputError("The edits form needs data made with --joined-dictionary.")
         if cfg.encoder_embed_dim % (2 * cfg.encoder_attention_heads):
             raise InputError("--encoder-embed-dim must be a multiple of twice the number of heads.")
-        if cfg.encoder_unit not in _ENCODERS:
+        if cfg.encoder_unit not in ("piece", "word"):
             raise InputError("--encoder-unit must be piece or word.")
         if cfg.encoder_unit == "word" and cfg.no_word_features:
             raise InputError("--no-word-features needs --encoder-unit piece.")
-        encoder = _ENCODERS[cfg.encoder_unit](cfg, task.source_dictionary, task.lexicon)
-        return cls(encoder, EditsDecoder(cfg, task.target_dictionary, encoder.pieces))
+        encoder = EditsEncoder(cfg, task.source_dictionary, task.vocabularies)
+        return cls(encoder, EditsDecoder(cfg, encoder.pieces, dictionary=task.target_dictionary))
 
     def forward(self, *args: Any, **kwargs: Any) -> tuple[Tensor, None]:
         output, _ = super().forward(*args, **kwargs)
@@ -45,7 +43,7 @@ class EditsModel(FairseqEncoderDecoderModel):
         # fairseq's label smoothing sums over all steps, the impossible ones too.
         return output.nan_to_num(nan=math.nan, neginf=_IMPOSSIBLE), None
 
-    def training_sample(self, sample: dict[str, Any], lexicon: Lexicon) -> dict[str, Any]:
+    def training_sample(self, sample: dict[str, Any], vocabularies: Vocabularies) -> dict[str, Any]:
         """The same sample with scripts as its targets, and `edited` [batch, steps]."""
         net_input, device = sample["net_input"], sample["target"].device
         pairs = zip(unpad(net_input["src_tokens"]), unpad(sample["target"]), strict=True)
@@ -59,16 +57,6 @@ class EditsModel(FairseqEncoderDecoderModel):
             "edited": (target != KEEP) & (target != EOS) & (target != PAD),
             "ntokens": sum(len(script) + 1 for script in scripts),
         }
-
-    def log_probs(self, states: Tensor) -> Tensor:
-        return self.decoder.output_layer(states)
-
-    def step_log_probs(self, states: Tensor, steps: Tensor) -> Tensor:
-        """Of one given step for each state, [n]. Only those that are no KEEP need a softmax."""
-        scores, is_edit = self.decoder.keep_log_probs(states), (steps != KEEP) & (steps != EOS)
-        edits = steps[is_edit, None] % self.decoder.step_count
-        scores[is_edit] = self.log_probs(states[is_edit]).gather(1, edits)[:, 0]
-        return scores.clamp(min=_IMPOSSIBLE)
 
     def losses(self, states: Tensor, targets: Tensor, smoothing: float) -> tuple[Tensor, Tensor]:
         return self.decoder.losses(states, targets, smoothing)

@@ -13,7 +13,7 @@ from fairseq.optim import FairseqOptimizer, register_optimizer
 from omegaconf import II
 from torch import Tensor, nn
 
-from fairseq_gec.decoding.hardware import PRECISIONS, choose_precision
+from fairseq_gec.network.hardware import PRECISIONS, choose_precision
 
 _NEWTON_SCHULZ = (3.4445, -4.7750, 2.0315)
 _ITERATIONS = 4

@@ -7,7 +7,7 @@ from typing import Any
 import torch
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
-from fairseq_gec.decoding.hardware import PRECISIONS, choose_precision
+from fairseq_gec.network.hardware import PRECISIONS, choose_precision
 
 
 def autocast(precision: str, model: torch.nn.Module) -> AbstractContextManager[Any]:

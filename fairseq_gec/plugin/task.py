@@ -13,21 +13,21 @@ from fairseq.tasks import register_task
 from fairseq.tasks.translation import TranslationConfig, TranslationTask
 from torch import Tensor
 
-from fairseq_gec.decoding.hardware import PRECISIONS, choose_precision
 from fairseq_gec.errors import InputError
 from fairseq_gec.languages.language import LANGUAGE_FILE, Language
-from fairseq_gec.languages.lexicon import Lexicon
+from fairseq_gec.models.files import CHECKPOINT_VERSION, SUBWORDS_FILE
+from fairseq_gec.models.vocabularies import Vocabularies
+from fairseq_gec.network.hardware import PRECISIONS, choose_precision
 from fairseq_gec.plugin.edits_generator import EditsGenerator
 from fairseq_gec.plugin.muon import mark_embeddings
 from fairseq_gec.plugin.precision import autocast, training_autocast
 from fairseq_gec.plugin.subwords import Subwords
 from fairseq_gec.plugin.validation import count_edits, log_scores
 from fairseq_gec.plugin.word_dropout import drop_words
-from fairseq_gec.text.vocabulary import SUBWORDS_FILE, Vocabulary
+from fairseq_gec.text.vocabulary import Vocabulary
 
 logger = logging.getLogger(__name__)
 
-CHECKPOINT_VERSION = 1
 _BF16_WIDTH = 128  # on a CPU, a narrower model trains faster in fp32
 Precision: Any = ChoiceEnum(["auto", *PRECISIONS])
 Sample = dict[str, Any]
@@ -52,30 +52,33 @@ class GecTask(TranslationTask):
     cfg: GecConfig
 
     def __init__(
-        self, cfg: GecConfig, src_dict: Any, tgt_dict: Any, lexicon: Lexicon | None = None
+        self, cfg: GecConfig, src_dict: Any, tgt_dict: Any, vocabularies: Vocabularies | None = None
     ) -> None:
         cfg.left_pad_source = cfg.left_pad_target = False
         super().__init__(cfg, src_dict, tgt_dict)
         # Fixed here, because --post-process adds to fairseq's dictionaries while it decodes.
-        self.lexicon = lexicon or self._read_lexicon()
+        self.vocabularies = vocabularies or self._read_vocabularies()
         self.precision = str(cfg.precision)
         self._loaded_checkpoints = 0
 
     @classmethod
-    def from_lexicon(cls, lexicon: Lexicon) -> "GecTask":
+    def from_vocabularies(cls, vocabularies: Vocabularies) -> "GecTask":
         """A task for decoding, which needs no data folder."""
         source, target = Dictionary(), Dictionary()
-        for dictionary, vocabulary in ((source, lexicon.source), (target, lexicon.target)):
+        for dictionary, vocabulary in (
+            (source, vocabularies.source),
+            (target, vocabularies.target),
+        ):
             for symbol in vocabulary.symbols[dictionary.nspecial :]:
                 dictionary.add_symbol(symbol, overwrite=True)
-        return cls(GecConfig(eval_bleu=False), source, target, lexicon)
+        return cls(GecConfig(eval_bleu=False), source, target, vocabularies)
 
-    def _read_lexicon(self) -> Lexicon:
+    def _read_vocabularies(self) -> Vocabularies:
         data = Path(utils.split_paths(self.cfg.data)[0])
         subwords, language_file = data / SUBWORDS_FILE, data / LANGUAGE_FILE
         model = subwords.read_bytes() if subwords.is_file() else None
         language = self.cfg.language or (language_file.is_file() and str(language_file))
-        return Lexicon(
+        return Vocabularies(
             Vocabulary(tuple(self.src_dict.symbols), model),
             Vocabulary(tuple(self.tgt_dict.symbols), model),
             Language.load(language) if language else Language(),
@@ -83,27 +86,31 @@ class GecTask(TranslationTask):
 
     def state_dict(self) -> dict[str, Any]:
         """A checkpoint carries its own dictionaries, subword model and language."""
-        return {"version": CHECKPOINT_VERSION, "lexicon": self.lexicon.to_state()}
+        return {"version": CHECKPOINT_VERSION, "lexicon": self.vocabularies.to_state()}
 
     def load_state_dict(self, state_dict: dict[str, Any]) -> None:
         """fairseq calls this for each checkpoint of --path, before it builds that model."""
         self._loaded_checkpoints += 1
         if "lexicon" not in state_dict:
             return
-        saved = Lexicon.from_state(state_dict["lexicon"])
-        if not saved.has_same_ids(self.lexicon):
+        saved = Vocabularies.from_state(state_dict["lexicon"])
+        if not saved.has_same_ids(self.vocabularies):
             raise InputError(
                 f"Checkpoint {self._loaded_checkpoints} of --path was trained with "
                 f"other dictionaries than those in {self.cfg.data}."
             )
         has_subwords = saved.source.subword_model is not None
-        self.lexicon = saved if has_subwords else replace(self.lexicon, language=saved.language)
+        self.vocabularies = (
+            saved if has_subwords else replace(self.vocabularies, language=saved.language)
+        )
 
     def build_model(self, cfg: Any, from_checkpoint: bool = False) -> Any:
         model = super().build_model(cfg, from_checkpoint)
         if not hasattr(model, "form"):
             raise InputError("--task gec needs a gec_transformer_* or gec_edits_* architecture.")
-        if model.form == "edits" and not (cfg.no_word_features or self.lexicon.language.alphabet):
+        if model.form == "edits" and not (
+            cfg.no_word_features or self.vocabularies.language.alphabet
+        ):
             logger.warning("word features have no dictionary or alphabet; pass --language for them")
         mark_embeddings(model)
         return model
@@ -136,9 +143,9 @@ class GecTask(TranslationTask):
     ) -> tuple[Tensor, int, dict[str, Any]]:
         model.train()
         model.set_num_updates(update_num)
-        sample = model.training_sample(sample, self.lexicon)
+        sample = model.training_sample(sample, self.vocabularies)
         if rate := self.cfg.source_word_dropout:
-            tokens = drop_words(sample["net_input"]["src_tokens"], self.lexicon.source, rate)
+            tokens = drop_words(sample["net_input"]["src_tokens"], self.vocabularies.source, rate)
             sample["net_input"] = {**sample["net_input"], "src_tokens": tokens}
         with training_autocast(self.precision, model):
             loss, sample_size, log = criterion(model, sample)
@@ -150,8 +157,10 @@ class GecTask(TranslationTask):
     ) -> tuple[Tensor, int, dict[str, Any]]:
         model.eval()
         with torch.no_grad(), autocast(self.precision, model):
-            loss, sample_size, log = criterion(model, model.training_sample(sample, self.lexicon))
-            return loss, sample_size, {**log, **count_edits(model, self.lexicon, sample)}
+            loss, sample_size, log = criterion(
+                model, model.training_sample(sample, self.vocabularies)
+            )
+            return loss, sample_size, {**log, **count_edits(model, self.vocabularies, sample)}
 
     def reduce_metrics(self, logging_outputs: list[dict[str, Any]], criterion: Any) -> None:
         super().reduce_metrics(logging_outputs, criterion)
@@ -167,7 +176,9 @@ class GecTask(TranslationTask):
     def build_bpe(self, args: Any) -> Any:
         if bpe := super().build_bpe(args):
             return bpe
-        return Subwords(self.lexicon.source) if self.lexicon.source.subword_model else None
+        return (
+            Subwords(self.vocabularies.source) if self.vocabularies.source.subword_model else None
+        )
 
     def build_generator(self, models: list[Any], args: Any, **options: Any) -> Any:
         if len({model.form for model in models}) > 1:
@@ -175,7 +186,7 @@ class GecTask(TranslationTask):
         if models[0].form == "edits":
             if getattr(args, "score_reference", False):
                 raise InputError("--score-reference needs a model of the text form.")
-            ours = {"vocabulary": self.lexicon.target, "nbest": args.nbest}
+            ours = {"vocabulary": self.vocabularies.target, "nbest": args.nbest}
             return super().build_generator(models, args, EditsGenerator, ours)
         generator = super().build_generator(models, args, **options)
         if (getattr(args, "max_len_a", 0), getattr(args, "max_len_b", 200)) == (0, 200):

@@ -7,8 +7,8 @@ from fairseq.models import register_model, register_model_architecture
 from fairseq.models.transformer import TransformerModel, transformer_vaswani_wmt_en_de_big
 from torch import Tensor
 
-from fairseq_gec.decoding.batches import pad, unpad
-from fairseq_gec.languages.lexicon import Lexicon
+from fairseq_gec.models.vocabularies import Vocabularies
+from fairseq_gec.network.padding import pad, unpad
 from fairseq_gec.text.alignment import differences
 
 
@@ -16,13 +16,13 @@ from fairseq_gec.text.alignment import differences
 class TextModel(TransformerModel):
     form = "text"
 
-    def training_sample(self, sample: dict[str, Any], lexicon: Lexicon) -> dict[str, Any]:
+    def training_sample(self, sample: dict[str, Any], vocabularies: Vocabularies) -> dict[str, Any]:
         """Add `edited` [batch, steps]: the new pieces, and the piece that follows a deletion."""
         rows = []
         sources = unpad(sample["net_input"]["src_tokens"])
         for source, target in zip(sources, unpad(sample["target"]), strict=True):
             edited = [0] * (len(target) + 1)
-            for _, _, start, end in differences(lexicon.as_target(source), target):
+            for _, _, start, end in differences(vocabularies.as_target(source), target):
                 end = max(end, start + 1)
                 edited[start:end] = [1] * (end - start)
             rows.append(edited)
@@ -32,10 +32,6 @@ class TextModel(TransformerModel):
         """Decoder states [n, width] to [n, pieces]."""
         logits = self.decoder.output_layer(states[None])
         return self.get_normalized_probs((logits, None), log_probs=True)[0]
-
-    def step_log_probs(self, states: Tensor, steps: Tensor) -> Tensor:
-        """Of one given step for each state, [n]."""
-        return self.log_probs(states).gather(1, steps[:, None])[:, 0]
 
     def losses(self, states: Tensor, targets: Tensor, smoothing: float) -> tuple[Tensor, Tensor]:
         """The smoothed loss and the negative log-likelihood of each step, both [n]."""

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from fairseq_gec.decoding.batches import pad, unpad
+from fairseq_gec.network.padding import pad, unpad
 from fairseq_gec.text.vocabulary import EOS, UNK, Vocabulary
 
 

@@ -8,9 +8,9 @@ from tempfile import mkdtemp
 
 from fairseq_gec.config import compose_config, in_quotes, overrides_under
 from fairseq_gec.errors import InputError, import_extra
-from fairseq_gec.recipes.progress import say
-from fairseq_gec.recipes.training_log import EXCEPTION
+from fairseq_gec.recipes.training.training_log import EXCEPTION
 from fairseq_gec.text.output import write_lines
+from fairseq_gec.text.progress import say
 
 _CHOICE = "hydra/launcher="
 

@@ -11,19 +11,19 @@ from filelock import FileLock, Timeout
 from omegaconf import OmegaConf
 
 from fairseq_gec.errors import InputError
-from fairseq_gec.recipes.data_stages import DataStages
-from fairseq_gec.recipes.inputs import read_inputs, with_downloads
+from fairseq_gec.recipes.data.data_stages import DataStages
+from fairseq_gec.recipes.data.inputs import read_inputs, with_downloads
 from fairseq_gec.recipes.launcher import Launcher
-from fairseq_gec.recipes.publishing import publish_corpora, publish_model
 from fairseq_gec.recipes.recipe import Recipe
 from fairseq_gec.recipes.refit import describe, fit_rule
-from fairseq_gec.recipes.report import markdown, with_means
+from fairseq_gec.recipes.reports.publishing import publish_corpora, publish_model
+from fairseq_gec.recipes.reports.report import markdown, with_means
 from fairseq_gec.recipes.stages import Plan
-from fairseq_gec.recipes.system import System
+from fairseq_gec.recipes.training.system import System
 from fairseq_gec.text.output import write_lines
 
 if TYPE_CHECKING:
-    from fairseq_gec.recipes.start import Start
+    from fairseq_gec.recipes.training.start import Start
 
 
 class Pipeline:
@@ -35,7 +35,7 @@ class Pipeline:
         self._plan = Plan(self.output)
         start = None
         if recipe.start:
-            from fairseq_gec.recipes.start import Start  # it imports fairseq
+            from fairseq_gec.recipes.training.start import Start  # it imports fairseq
 
             start = Start(self._plan, recipe.start)
             recipe = start.applied_to(recipe)
@@ -71,10 +71,10 @@ class Pipeline:
     def _add_system(self, recipe: Recipe, start: "Start | None") -> System:
         """Each kind takes seconds to import, and a corpus alone needs neither."""
         if recipe.baseline:
-            from fairseq_gec.recipes.baseline_system import BaselineSystem
+            from fairseq_gec.recipes.training.baseline_system import BaselineSystem
 
             return BaselineSystem(self._plan, recipe, self._data, recipe.baseline)
-        from fairseq_gec.recipes.fairseq_system import FairseqSystem
+        from fairseq_gec.recipes.training.fairseq_system import FairseqSystem
 
         return FairseqSystem(self._plan, recipe, self._data, start)
 
@@ -82,7 +82,7 @@ class Pipeline:
         return [str(path.relative_to(self.output)) for path in self.system.checkpoints.values()]
 
     def _evaluate(self, folder: Path) -> dict[str, Any]:
-        from fairseq_gec.recipes.evaluation import evaluate
+        from fairseq_gec.recipes.reports.evaluation import evaluate
 
         return evaluate(self.recipe, self.system, self._inputs().evaluation_sets, folder)
 

@@ -9,12 +9,12 @@ from omegaconf import OmegaConf
 
 from fairseq_gec.baseline.population import SearchConfig
 from fairseq_gec.config import CONF, compose_config, config_errors, validated
-from fairseq_gec.decoding.settings import DecodeConfig
 from fairseq_gec.errors import InputError
 from fairseq_gec.languages.language import Language
+from fairseq_gec.models.settings import DecodeConfig
 from fairseq_gec.preprocess.clean import TextConfig
 from fairseq_gec.preprocess.corpus import CorpusConfig
-from fairseq_gec.preprocess.gold import GoldConfig
+from fairseq_gec.preprocess.gold.reading import GoldConfig
 from fairseq_gec.preprocess.noise import Noise
 from fairseq_gec.preprocess.noise.mix import load_sources
 from fairseq_gec.preprocess.subwords import SubwordsConfig

@@ -8,11 +8,12 @@ from statistics import fmean
 from typing import Any
 
 from fairseq_gec.assessment import labels
-from fairseq_gec.assessment.calibration import CALIBRATION_FILE
-from fairseq_gec.assessment.readers import read_exercises
 from fairseq_gec.config import CONF, compose_config, validated
-from fairseq_gec.decoding.model_names import path_of
 from fairseq_gec.errors import InputError
+from fairseq_gec.models.files import CALIBRATION
+from fairseq_gec.models.folder import copy_folder
+from fairseq_gec.models.names import path_of
+from fairseq_gec.text.exercise_files import read_exercises
 
 
 def fit_rule(
@@ -28,7 +29,7 @@ def fit_rule(
     _, unseen = labels.split(exercises, trained_share)
     calibration, figures = fit(Assessor.load(models), unseen, prior)
     folder.mkdir(parents=True, exist_ok=True)
-    calibration.write(folder / CALIBRATION_FILE)
+    CALIBRATION.write(calibration, folder)
     return {
         "answers": calibration.answers,
         "prior": calibration.prior,
@@ -59,7 +60,7 @@ class Refit:
         self._config = validated(_Config, compose_config("refit", overrides, CONF / "refit"))
         self.output = Path(self._config.output)
         found = {path.name for path in self.output.glob("*")}
-        if found and not {CALIBRATION_FILE} <= found <= {CALIBRATION_FILE, "model"}:
+        if found and not {CALIBRATION.name} <= found <= {CALIBRATION.name, "model"}:
             raise InputError(
                 f"{self.output} exists and is not a refit's folder: set another output."
             )
@@ -70,9 +71,9 @@ class Refit:
         figures = fit_rule(models, Path(self._config.labels), 0.0, self.output)
         source, copy = path_of(models[0]), self.output / "model"
         if len(models) > 1 or not source.is_dir():
-            return [describe(figures), f"Use it with calibration={self.output / CALIBRATION_FILE}"]
+            return [describe(figures), f"Use it with calibration={self.output / CALIBRATION.name}"]
         if source.resolve() != copy.resolve():
             shutil.rmtree(copy, ignore_errors=True)
-            shutil.copytree(source, copy, copy_function=shutil.copyfile)
-        shutil.copyfile(self.output / CALIBRATION_FILE, copy / CALIBRATION_FILE)
+            copy_folder(source, copy, None)
+        shutil.copyfile(self.output / CALIBRATION.name, copy / CALIBRATION.name)
         return [describe(figures), f"Use it with --model {copy}"]

@@ -14,8 +14,8 @@ from typing import Any
 
 from filelock import FileLock
 
-from fairseq_gec.recipes.progress import say
 from fairseq_gec.text.output import write_lines
+from fairseq_gec.text.progress import say
 
 _LAYOUT_VERSION = 2  # raise it when the same inputs come to give a stage other content
 _RECORD = "stage.json"

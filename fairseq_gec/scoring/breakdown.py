@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from fairseq_gec.languages.error_types import ErrorTypes
 from fairseq_gec.scoring.counts import Counts
-from fairseq_gec.scoring.error_types import ErrorTypes
 from fairseq_gec.scoring.judgement import Judgement
 from fairseq_gec.text.m2 import AnnotatedSentence, corrections
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from jinja2 import Environment, FileSystemLoader
 
+from fairseq_gec.languages.error_types import ErrorTypes
 from fairseq_gec.scoring.charts import LineChart
-from fairseq_gec.scoring.error_types import ErrorTypes
 from fairseq_gec.scoring.judgement import Judgement
 from fairseq_gec.scoring.scorer import Score, Scorer
 from fairseq_gec.scoring.systems import System

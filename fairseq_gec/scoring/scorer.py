@@ -10,12 +10,12 @@ from typing import Any
 from rapidfuzz.distance import LCSseq
 
 from fairseq_gec import __version__
-from fairseq_gec.errors import InputError
+from fairseq_gec.errors import InputError, require_extra
+from fairseq_gec.languages.error_types import ErrorTypes
 from fairseq_gec.languages.language import Language
 from fairseq_gec.scoring import maxmatch, significance
 from fairseq_gec.scoring.breakdown import Breakdown, break_down
 from fairseq_gec.scoring.counts import Counts
-from fairseq_gec.scoring.error_types import ErrorTypes
 from fairseq_gec.scoring.judgement import Judgement, total
 from fairseq_gec.scoring.systems import System, check_against, read_system
 from fairseq_gec.text.m2 import AnnotatedSentence, format_m2, read_m2
@@ -65,6 +65,7 @@ class Scorer:
         self._judge: Callable[..., list[Judgement]] = maxmatch.judge
         settings = ["metric:m2", "unchanged:2"]
         if metric == "errant":  # imported here, because it brings in spaCy
+            require_extra("score", "Scoring by ERRANT")
             from errant import __version__ as errant_version
 
             from fairseq_gec.scoring import errant, tagging

@@ -12,7 +12,8 @@ _INVISIBLE = r"\u00ad\u200b-\u200f\u2060\ufeff"
 _LETTERS = rf"[\p{{L}}\p{{N}}][\p{{L}}\p{{N}}\p{{M}}_{_INVISIBLE}]*"
 _TOKEN = regex.compile(
     rf"""
-    `[^`\n]{{1,200}}`(?!\p{{L}})                            # code
+    \p{{L}}++(?=,?\ )                                        # most words, quickly
+    | `[^`\n]{{1,200}}`(?!\p{{L}})                          # code
     | (?:[a-z]{{2,10}}://|www\.)[^\s<>"«»]*[^\s<>"«».,;:!?)\]]  # address
     | [\w.+-]{{1,64}}@[\w-]+(?:\.[\w-]+)+                   # e-mail
     | </?[A-Za-z][^<>\n]{{0,200}}> | &\#?[a-z0-9]{{2,8}};   # markup
@@ -67,6 +68,8 @@ def split_on_spaces(text: str) -> list[Token]:
 
 def plain(text: str) -> str:
     """Text as models read it: composed, with one apostrophe and no stress or invisible marks."""
+    if text.isalpha() and "ʼ" not in text and unicodedata.is_normalized("NFC", text):
+        return text
     text = _STRESS_AND_INVISIBLE.sub("", text.encode(errors="replace").decode())
     return _APOSTROPHE.sub("'", composed(text))
 
@@ -81,7 +84,7 @@ def composed(text: str) -> str:
 
 
 def has_line_break(text: str) -> bool:
-    return "".join(text.splitlines()) != text
+    return text != " " and "".join(text.splitlines()) != text
 
 
 def is_punctuation(word: str) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 
 import regex
@@ -14,8 +15,6 @@ from fairseq_gec.text.output import write_lines
 SPECIALS = ("<s>", "<pad>", "</s>", "<unk>")
 BOS, PAD, EOS, UNK = range(len(SPECIALS))
 WORD_START = "▁"
-SUBWORDS_FILE = "subwords.model"
-DICTIONARY_FILE = "dict.txt"
 _CONTINUES = "@@"
 _BYTE_PIECES = regex.compile(r"(?:<0x([0-9A-F]{2})>)+")
 
@@ -85,18 +84,24 @@ class Vocabulary:
         ids = self._processor_ids
         return [ids[i] for i in self._processor.encode(text.replace(WORD_START, "_"))]
 
+    @cached_property
+    def _edges(self) -> tuple[frozenset[int], frozenset[int]]:
+        """The pieces that end a word, and those that start one, whatever is beside them."""
+        numbered = list(enumerate(self.symbols))
+        if self._marks_starts:
+            starts = (i for i, symbol in numbered if symbol.startswith(WORD_START))
+            return frozenset((BOS, EOS)), frozenset((EOS, UNK, *starts))
+        return frozenset(i for i, s in numbered if not s.endswith(_CONTINUES)), frozenset([EOS])
+
     def is_boundary(self, previous: int, following: int) -> bool:
         """Whether one word ends and another begins between two pieces."""
-        if previous in (BOS, EOS) or following == EOS:
-            return True
-        if self._marks_starts:
-            return following == UNK or self.symbols[following].startswith(WORD_START)
-        return not self.symbols[previous].endswith(_CONTINUES)
+        return previous in self._edges[0] or following in self._edges[1]
 
     def group(self, ids: Sequence[int]) -> list[tuple[int, ...]]:
         """The pieces of each word."""
-        starts = [i for i in range(len(ids)) if i == 0 or self.is_boundary(ids[i - 1], ids[i])]
-        return [tuple(ids[a:b]) for a, b in zip(starts, [*starts[1:], len(ids)], strict=False)]
+        (ends, starts), pieces = self._edges, tuple(ids)
+        cuts = [i for i in range(1, len(ids)) if ids[i] in starts or ids[i - 1] in ends]
+        return [pieces[a:b] for a, b in pairwise([0, *cuts, len(ids)]) if b]
 
     def decode(self, ids: Sequence[int]) -> list[str]:
         """The words that pieces spell."""

@@ -8,9 +8,9 @@ from typing import Protocol
 
 from fairseq_gec.errors import InputError
 from fairseq_gec.languages.language import Language
-from fairseq_gec.preprocess.confusions import ConfusionSets
+from fairseq_gec.preprocess.confusion.patterns import all_patterns
+from fairseq_gec.preprocess.confusion.sets import ConfusionSets
 from fairseq_gec.preprocess.pairs import Pair
-from fairseq_gec.preprocess.patterns import all_patterns
 
 Corrupt = Callable[[list[str], Random], list[str]]
 

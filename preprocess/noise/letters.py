@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from random import Random
 
 from fairseq_gec.languages.morphology import morphology_of
-from fairseq_gec.preprocess.confusions import ConfusionSets, Row
+from fairseq_gec.preprocess.confusion.patterns import word_errors
+from fairseq_gec.preprocess.confusion.sets import ConfusionSets, Row
 from fairseq_gec.preprocess.noise import Corrupt, Materials, check_rate, word_by_word
-from fairseq_gec.preprocess.patterns import word_errors
 from fairseq_gec.text.alignment import differences
 
 _MOST_LETTERS = 2  # that one slip changes; it also holds the letter on either side

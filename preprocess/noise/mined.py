@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from random import Random
 
 from fairseq_gec.errors import InputError
-from fairseq_gec.preprocess.confusions import ConfusionSets
+from fairseq_gec.preprocess.confusion.patterns import END, MAX_TOKENS
+from fairseq_gec.preprocess.confusion.sets import ConfusionSets
 from fairseq_gec.preprocess.noise import Corrupt, Materials, check_rate
-from fairseq_gec.preprocess.patterns import END, MAX_TOKENS
 
 
 @dataclass

@@ -8,8 +8,8 @@ from random import Random
 from typing import ClassVar
 
 from fairseq_gec.languages.morphology import Change, morphology_of
+from fairseq_gec.preprocess.confusion.patterns import word_errors
 from fairseq_gec.preprocess.noise import Corrupt, Materials, check_rate, word_by_word
-from fairseq_gec.preprocess.patterns import word_errors
 
 
 @dataclass

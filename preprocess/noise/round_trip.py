@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from fairseq_gec.errors import InputError
-from fairseq_gec.preprocess.confusions import read_words
+from fairseq_gec.preprocess.confusion.round_trip_sets import Filters
+from fairseq_gec.preprocess.confusion.round_trips import RoundTripConfig
+from fairseq_gec.preprocess.confusion.sets import read_words
 from fairseq_gec.preprocess.noise import Corrupt, Materials, check_rate, word_by_word
-from fairseq_gec.preprocess.round_trip_sets import Filters
-from fairseq_gec.preprocess.round_trips import RoundTripConfig
 
 
 @dataclass

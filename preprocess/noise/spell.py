@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from random import Random
 
 from fairseq_gec.errors import InputError
-from fairseq_gec.preprocess.confusions import ConfusionSets, read_words
+from fairseq_gec.preprocess.confusion.sets import ConfusionSets, read_words
+from fairseq_gec.preprocess.confusion.speller import AspellSets
 from fairseq_gec.preprocess.noise import Corrupt, Materials, match_case
-from fairseq_gec.preprocess.speller import AspellSets
 from fairseq_gec.text.tokens import is_punctuation
 
 _PUNCTUATION = (",", ".", ":", ";", "-", "—", "!", "?")

@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 import torch
 
 from fairseq_gec.assessment.rerankers import Candidate, Reranker
-from fairseq_gec.decoding.batches import by_length, pad
-from fairseq_gec.decoding.hardware import choose_device, choose_dtype
-from fairseq_gec.decoding.linears import with_precision
 from fairseq_gec.hub import load_pretrained
+from fairseq_gec.network.hardware import choose_device, choose_dtype
+from fairseq_gec.network.low_precision import with_precision
+from fairseq_gec.network.padding import pad
+from fairseq_gec.search.search import by_length
 from fairseq_gec.text.alignment import differences
 
 

@@ -1,0 +1,77 @@
+"""From the names of models to the back ends that run them. Only what is needed is imported."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from fairseq_gec.backends.backend import Backend
+from fairseq_gec.errors import InputError, require_extra
+from fairseq_gec.models.folder import StoredModel, read_folder
+from fairseq_gec.models.names import bundled_names, path_of
+from fairseq_gec.models.settings import DecodeConfig
+
+Name = str | Path
+
+
+def read_groups(names: Sequence[Name]) -> list[list[StoredModel]]:
+    """Models that share a dictionary and a form, and so can average their probabilities."""
+    groups: list[tuple[Name, list[StoredModel]]] = []
+    for name in names:
+        models = _read(name)
+        own = models[0].vocabularies
+        for first, group in groups:
+            if group[0].vocabularies.has_same_ids(own):
+                if group[0].form == models[0].form:
+                    group += models
+                    break
+            # Unlike an unrelated model, this is the sign of a mix-up.
+            elif group[0].vocabularies.has_same_symbols(own):
+                raise InputError(f"{first} and {name} have different dictionaries.")
+        else:
+            groups.append((name, models))
+    return [group for _, group in groups]
+
+
+def read_group(names: Sequence[Name]) -> list[StoredModel]:
+    group, *others = read_groups(names)
+    if others:
+        raise InputError(f"{', '.join(map(str, names))} share no dictionary or target form.")
+    return group
+
+
+def _read(name: Name) -> list[StoredModel]:
+    path = path_of(name)
+    if path.is_dir():
+        return read_folder(path)
+    if not path.is_file():
+        raise InputError(
+            f"No model {name}: give a model folder, a checkpoint, a Hugging Face owner/name "
+            f"or a bundled name ({', '.join(bundled_names())})."
+        )
+    require_extra("train", f"The checkpoint {path}")
+    from fairseq_gec.backends.ensemble import read_checkpoint
+
+    return [read_checkpoint(path)]
+
+
+def load_group(models: Sequence[StoredModel], config: DecodeConfig) -> Backend:
+    graphs = list(filter(None, (model.find_graphs() for model in models)))
+    asked = [
+        f"decode.{key}={getattr(config, key)}"
+        for key, light in {
+            "beam": [1],
+            "precision": ["auto", "fp32"],
+            "device": ["auto", "cpu"],
+        }.items()
+        if getattr(config, key) not in light
+    ]
+    if len(graphs) == len(models) and not asked:
+        from fairseq_gec.backends.onnx_runtime import load_onnx
+
+        return load_onnx(models, graphs, config)
+    require_extra(
+        "train", asked[0] if asked else f"{models[0].weights.parent}, with no ONNX graphs,"
+    )
+    from fairseq_gec.backends.ensemble import Ensemble
+    from fairseq_gec.backends.pytorch import load_torch
+
+    return load_torch(Ensemble.build(models), config)

@@ -1,0 +1,77 @@
+"""Our own models in torch: drafting in any precision and on any device, or fairseq's search."""
+
+from argparse import Namespace
+from typing import Any
+
+from fairseq_gec.backends.ensemble import Ensemble
+from fairseq_gec.backends.own import OwnBackend
+from fairseq_gec.models.settings import DecodeConfig
+from fairseq_gec.network.hardware import choose_device, choose_dtype
+from fairseq_gec.network.low_precision import with_precision
+from fairseq_gec.network.padding import source_batch
+from fairseq_gec.network.text_form import TextPasses
+from fairseq_gec.plugin.precision import autocast
+from fairseq_gec.plugin.task import GecTask
+from fairseq_gec.plugin.validation import drafting_models
+from fairseq_gec.search.drafting import Models
+from fairseq_gec.search.hypothesis import Hypothesis
+from fairseq_gec.search.nbest import Key
+from fairseq_gec.search.search import Search, Sources, by_length
+
+# Multiplications. A pass of fewer is hardly quicker, since it still reads all the weights.
+_PASS_WORK = {"cpu": 2_500_000_000, "cuda": 1_000_000_000_000}
+_PASSES_PER_BATCH = 24  # a larger batch of a wide model no longer fits the CPU's caches
+
+
+def load_torch(ensemble: Ensemble, config: DecodeConfig) -> OwnBackend:
+    ensemble = ensemble.averaged() if config.average_weights else ensemble
+    device = choose_device(config.device)
+    models = [model.to(device) for model in ensemble.models]
+    work = sum(weight.numel() for weight in models[0].decoder.layers.parameters())
+    dtype = choose_dtype(config.precision, device, work)
+    drafting = drafting_models([with_precision(m, dtype) for m in models], ensemble.vocabularies)
+    drafting.steps_per_pass = max(1, _PASS_WORK[device.type] // work)
+    search = Search(drafting, min(config.batch_pieces, _PASSES_PER_BATCH * drafting.steps_per_pass))
+    if config.beam > 1 or not all(m.form == "edits" or TextPasses.can_run(m) for m in models):
+        search = BeamSearch(drafting, models, config)
+    parameters = sum(weight.numel() for model in models for weight in model.parameters())
+    return OwnBackend(search, config, parameters, str(dtype).removeprefix("torch."))
+
+
+class BeamSearch(Search):
+    """fairseq's search, on its own layers."""
+
+    def __init__(self, drafting: Models, models: list[Any], config: DecodeConfig) -> None:
+        super().__init__(drafting, config.batch_pieces)
+        self._modules, self._config = models, config
+
+    def best(self, sources: Sources) -> list[Hypothesis]:
+        return [hypotheses[0] for hypotheses in self.nbest(sources, 1)]
+
+    def nbest(self, sources: Sources, count: int, key: Key | None = None) -> list[list[Hypothesis]]:
+        """It gives `count` hypotheses or more, if so many differ."""
+        models, config = self._modules, self._config
+        options = Namespace(
+            beam=max(config.beam, count), nbest=count, min_len=0, max_len_a=2, max_len_b=20
+        )
+        task = GecTask.from_vocabularies(self.models.vocabularies)
+        generator, device = (
+            task.build_generator(models, options),
+            next(models[0].parameters()).device,
+        )
+        found: dict[int, list[Hypothesis]] = {}
+        with autocast("fp32" if config.precision == "int8" else config.precision, models[0]):
+            for batch in by_length(sources, config.batch_pieces):
+                net_input = source_batch([sources[i] for i in batch], device)
+                results = generator.generate(models, {"net_input": net_input})
+                for i, hypotheses in zip(batch, results, strict=True):
+                    found[i] = [self._convert(sources[i], each) for each in hypotheses]
+        return [found[i] for i in range(len(sources))]
+
+    def _convert(self, source: list[int], result: dict[str, Any]) -> Hypothesis:
+        score = float(result["score"])
+        if "script" in result:
+            return Hypothesis(result["script"], result["step_scores"], score)
+        target, log_probs = result["tokens"][:-1].tolist(), result["positional_scores"].tolist()
+        copy = self.models.vocabularies.as_target(source)
+        return Hypothesis.from_text(copy, target, log_probs, score)

@@ -1,0 +1,1 @@
+"""From prose to its edits: propose, guard, rank and select."""

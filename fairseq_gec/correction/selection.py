@@ -1,0 +1,48 @@
+"""Which candidates become edits: the thresholds, the vote, and the settling of overlaps."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from statistics import fmean
+
+from fairseq_gec.correction.sources.source import MODEL, Candidate, Sentence
+from fairseq_gec.models.settings import DecodeConfig
+from fairseq_gec.text.alignment import word_edits
+from fairseq_gec.text.edits import Edit, apply_to_words
+from fairseq_gec.text.tokens import is_punctuation
+
+
+def sure(sentence: Sentence, candidates: list[Candidate], config: DecodeConfig) -> list[Candidate]:
+    def threshold(edit: Edit, source: str) -> float:
+        words = (*sentence.words[edit.start : edit.end], *edit.replacement.split())
+        is_word_of_model = source == MODEL and not all(map(is_punctuation, words))
+        return max(config.threshold, config.word_threshold * is_word_of_model)
+
+    return [each for each in candidates if each.edit.confidence >= threshold(*each)]
+
+
+def majority(ballots: Sequence[list[Edit]]) -> list[Edit]:
+    """The edits that over half of the models make. Any two share a model, so none overlap."""
+    if len(ballots) == 1:
+        return ballots[0]
+    votes: dict[tuple[int, int, str], list[float]] = defaultdict(list)
+    for edits in ballots:
+        for key, confidence in {edit[:3]: edit.confidence for edit in edits}.items():
+            votes[key].append(confidence)
+    return [Edit(*key, fmean(each)) for key, each in votes.items() if 2 * len(each) > len(ballots)]
+
+
+def settled(edits: list[Edit], challengers: Iterable[Edit]) -> list[Edit]:
+    """Of edits to the same words, the surest wins, and of equals the earlier."""
+    for new in challengers:
+        rivals = [edit for edit in edits if edit.start < new.end and new.start < edit.end]
+        if all(edit.confidence < new.confidence for edit in rivals):
+            edits = [*(edit for edit in edits if edit not in rivals), new]
+    return sorted(edits, key=lambda edit: edit[:2])
+
+
+def composed(source: Sequence[str], first: list[Edit], later: list[Edit]) -> Iterator[Edit]:
+    """Two passes' edits as edits of the source. A new one is as sure as its least sure step."""
+    known = {edit[:3]: edit.confidence for edit in first}
+    least = min(edit.confidence for edit in later)
+    for edit in word_edits(source, apply_to_words(apply_to_words(source, first), later)):
+        yield edit._replace(confidence=known.get(edit[:3], least))

@@ -1,0 +1,1 @@
+"""Each source proposes edits to sentences."""

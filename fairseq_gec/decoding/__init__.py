@@ -1,1 +1,0 @@
-"""Everything that uses a trained model."""

@@ -1,0 +1,1 @@
+"""The one owner of a model folder's files, versions and settings. Nothing here imports torch."""

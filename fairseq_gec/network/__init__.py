@@ -1,0 +1,1 @@
+"""The network of the edits form, and the passes that drafting needs, in torch."""

@@ -1,0 +1,37 @@
+"""The device and the number format that suit the hardware."""
+
+import torch
+
+from fairseq_gec.errors import InputError
+from fairseq_gec.network.low_precision import has_int8
+
+PRECISIONS = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
+_INT8_WORK = 10_000_000  # multiplications a step; in a smaller model, converting eats the gain
+
+
+def choose_device(name: str) -> torch.device:
+    has_gpu = torch.cuda.is_available()
+    if name == "cuda" and not has_gpu:
+        raise InputError("decode.device=cuda, but torch sees no GPU.")
+    return torch.device("cuda" if has_gpu and name != "cpu" else "cpu")
+
+
+def choose_precision(precision: str, device: torch.device) -> str:
+    if precision != "auto":
+        return precision
+    if device.type == "cuda":
+        major, _ = torch.cuda.get_device_capability(device)
+        return "bf16" if major >= 8 else "fp16" if major == 7 else "fp32"
+    # Without these instructions bf16 is emulated, and far slower than fp32.
+    has_bf16 = torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported()
+    return "bf16" if has_bf16 else "fp32"
+
+
+def choose_dtype(precision: str, device: torch.device, work_per_step: int) -> torch.dtype:
+    """For drafting, which also has int8."""
+    can_int8 = device.type == "cpu" and has_int8()
+    if precision == "int8" and not can_int8:
+        raise InputError("decode.precision=int8 needs an x86 CPU, and decode.device=cpu.")
+    if precision == "int8" or (precision == "auto" and can_int8 and work_per_step >= _INT8_WORK):
+        return torch.int8
+    return PRECISIONS[choose_precision(precision, device)]

@@ -1,0 +1,51 @@
+"""A run's report: each seed, their mean and the ensemble."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import mean
+from typing import Any
+
+from fairseq_gec.recipes.data.inputs import HELD_OUT
+from fairseq_gec.recipes.recipe import Recipe
+
+_MEASURES = ("precision", "recall", "f05")
+ENSEMBLE, MEAN, ORACLE = "ensemble", "mean", "oracle"
+PAGE = "report.html"
+
+
+def gold_file(folder: Path, gold: str) -> Path:
+    return folder / f"{gold}.m2"
+
+
+def hypotheses_file(folder: Path, gold: str, system: str) -> Path:
+    return folder / f"{gold}.{system.replace(' ', '')}.txt"
+
+
+def with_means(scores: dict[str, dict[str, Any]]) -> dict[str, dict[str, Any]]:
+    """Put the seeds' mean before the ensemble, which for one seed is that seed."""
+    tables = {}
+    for name, systems in scores.items():
+        seeds = {system: row for system, row in systems.items() if system not in (ENSEMBLE, ORACLE)}
+        means = {measure: mean(row[measure] for row in seeds.values()) for measure in _MEASURES}
+        tables[name] = {**seeds, MEAN: means, ENSEMBLE: [*seeds.values()][0], **systems}
+    return tables
+
+
+def markdown(report: dict[str, Any], recipe: Recipe) -> Iterator[str]:
+    titles = {
+        HELD_OUT: "Held out of the gold training data (also used to select checkpoints"
+        + (" and thresholds)" if recipe.evaluation.tune_threshold else ")"),
+        "m2": str(recipe.evaluation.m2),
+        "unlp-valid": f"UNLP valid, {recipe.gold.ua_gec} (gold edits made by alignment)",
+    }
+    yield f"# {recipe.model_name()}, {report['parameters']:,} parameters a model"
+    for name, systems in report["scores"].items():
+        yield from ("", f"## {titles[name]}", "")
+        yield "| system   |      P |      R |   F0.5 | threshold |"
+        yield "|----------|-------:|-------:|-------:|----------:|"
+        for system, row in systems.items():
+            cells = " | ".join(f"{100 * row[measure]:6.2f}" for measure in _MEASURES)
+            yield f"| {system:8} | {cells} | {row.get('threshold', ''):9} |"
+        if ORACLE in systems:
+            yield from ("", "The oracle re-ranks with the references, which no real use has.")
+        yield from ("", f"`{systems[ENSEMBLE]['signature']}`")

@@ -1,0 +1,1 @@
+"""Drafted search over arrays, for any back end. Nothing here imports torch."""

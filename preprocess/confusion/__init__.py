@@ -1,0 +1,1 @@
+"""What a word may be confused with: by Aspell, by round trips, and by the gold."""

@@ -1,0 +1,1 @@
+"""Gold data: pairs that people have corrected."""
