@@ -8,7 +8,7 @@ _EXTRAS = {
     "score": ("errant",),
     "train": ("torch", "fairseq", "errant"),
     "baseline": ("torch", "transformers"),
-    "bench": ("fairseq", "ctranslate2", "psutil"),
+    "bench": ("fairseq", "ctranslate2", "lt_py"),
 }
 
 

@@ -11,11 +11,10 @@ from pathlib import Path
 from tabulate import tabulate
 
 from fairseq_gec import Corrector, Scorer
-from fairseq_gec.correction.sentences import SentenceCorrector
+from fairseq_gec.recipes.reports.evaluation import at_any_threshold
+from fairseq_gec.scoring.breakdown import of_types
 from fairseq_gec.scoring.judgement import Judgement, total
-from fairseq_gec.scoring.scorer import Score
 from fairseq_gec.scoring.significance import confidence_intervals
-from fairseq_gec.text.edits import apply_to_words
 from fairseq_gec.text.files import read_lines
 
 THRESHOLDS = [step / 20 for step in range(4, 15)]
@@ -25,12 +24,11 @@ PROSE_LINES = 5000
 model, gold, *prose = sys.argv[1:]
 scorer, corrector = Scorer(gold), Corrector.load(model)
 sources = [each.words for each in scorer.gold]
-found = SentenceCorrector.load(model, ["decode.threshold=0"]).best(sources)
-
-
-def scored(threshold: float) -> Score:
-    kept = ([edit for edit in edits if edit.confidence >= threshold] for edits in found)
-    return scorer.score(list(map(" ".join, map(apply_to_words, sources, kept))))
+# One load serves both: its threshold is lifted while the gold is decoded.
+config = corrector.config.decode
+own_threshold, config.threshold = config.threshold, 0.0
+corrected = at_any_threshold(corrector.sentences, scorer.gold)
+config.threshold = own_threshold
 
 
 def row(name: str, judgements: Sequence[Judgement]) -> list[object]:
@@ -40,17 +38,6 @@ def row(name: str, judgements: Sequence[Judgement]) -> list[object]:
         for measure, (low, high) in intervals.items()
     )
     return [name, counts.tp, counts.fp, counts.fn, *measures]
-
-
-def of_types(judgements: Sequence[Judgement], names: set[str]) -> list[Judgement]:
-    return [
-        Judgement(
-            [each for each in true if scorer.types.of_edit(words, each.edit) in names],
-            [edit for edit in false if scorer.types.of_edit(words, edit) in names],
-            [each for each in missed if scorer.types.of_edit(words, each.edit) in names],
-        )
-        for words, (true, false, missed) in zip(sources, judgements, strict=True)
-    ]
 
 
 def edit_rate(lines: list[str], tokenized: bool) -> str:
@@ -64,16 +51,22 @@ openings = [words[:1] == ["#"] for words in sources]
 documents = list(accumulate(openings) if any(openings) else range(len(sources)))
 curve = []
 for threshold in THRESHOLDS:
-    numbered = list(zip(documents, scored(threshold).judgements, strict=True))
+    numbered = list(zip(documents, scorer.score(corrected(threshold)).judgements, strict=True))
     halves = ([each for number, each in numbered if number % 2 == half] for half in (1, 0))
     curve.append([threshold, *(100 * total(half).f05 for half in halves)])
 print(tabulate(curve, ["threshold", "odd documents", "even documents"], floatfmt=".2f"))
 
-score = scored(corrector.config.decode.threshold)
+score = scorer.score(corrected(own_threshold))
 judgements, by_type = score.judgements, scorer.breakdown(score).by_type
 names = sorted(by_type, key=lambda name: -by_type[name].tp)
-rows = [row(name, of_types(judgements, {name})) for name in names[:MAIN_TYPES]]
-rows += [row("all others", of_types(judgements, set(names[MAIN_TYPES:]))), row("all", judgements)]
+rows = [
+    row(name, of_types(scorer.gold, judgements, scorer.types, {name}))
+    for name in names[:MAIN_TYPES]
+]
+rows += [
+    row("all others", of_types(scorer.gold, judgements, scorer.types, set(names[MAIN_TYPES:]))),
+    row("all", judgements),
+]
 print(tabulate(rows, ["type", "TP", "FP", "FN", "P", "R", "F0.5"], "pipe"))
 
 references = [" ".join(each.references()[0]) for each in scorer.gold]

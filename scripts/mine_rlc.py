@@ -1,4 +1,4 @@
-"""Turn the Russian Learner Corpus's edits into preprocess/error_patterns/rlc.tsv.
+"""Turn the Russian Learner Corpus's edits into preprocess/confusion/error_patterns/rlc.tsv.
 
 Usage: python scripts/mine_rlc.py annotations.csv.xz TEXT_FOLDER OUT.tsv
 The edits come without their sentences, so clean text tells how often each phrase was right.

@@ -101,3 +101,10 @@ def toy_pair(rng):
     fixes = {"шо": "що", "ну": "", "але": ", але"}
     words = rng.sample(["кіт", "пес", "спить", "біжить", "тут", "там", *fixes], rng.randint(2, 5))
     return " ".join(words), " ".join(" ".join(fixes.get(word, word) for word in words).split())
+
+
+def torch_models(names):
+    from fairseq_gec.backends.ensemble import Ensemble
+    from fairseq_gec.backends.loading import read_group
+
+    return Ensemble.build(read_group(names))

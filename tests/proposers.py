@@ -1,34 +1,33 @@
 """Correctors whose edits come from a function, so that tests of logic need no weights."""
 
-from fairseq_gec.decoding.chunks import Chunker
-from fairseq_gec.decoding.repairs import Repairs
-
 from fairseq_gec import Corrector, Edit
-from fairseq_gec.backends.backend import Voter
-from fairseq_gec.correction.guards import Guards
+from fairseq_gec.backends.backend import Backend
 from fairseq_gec.correction.sentences import SentenceCorrector
 from fairseq_gec.languages.language import Language
-from fairseq_gec.models.settings import correct_config
+from fairseq_gec.models.settings import Settings
 
 
-class Proposer(Voter):
-    _best = _nbest = _likelihoods = None
+class Proposer(Backend):
+    """A model that does what a function says."""
 
-    def __init__(self, propose, language, config):
-        self.language, self._propose = language, propose
-        guards, repairs = Guards(language, config), Repairs(language, config)
-        self.chunker = Chunker(lambda word: [5], 0, guards, repairs, 100)
+    nbest = _likelihoods = None
 
-    def best(self, sentences):
-        return [list(self._propose(words)) for words in sentences]
+    def __init__(self, propose, language="uk", overrides=()):
+        super().__init__(Language.load(language), Settings.parse(overrides).decode, 0, 0, 1000)
+        self._propose = propose
+
+    def _encode(self, word):
+        return [5]
+
+    def best(self, chunks):
+        return [list(self._propose(chunk.words)) for chunk in chunks]
 
 
-def corrector_with(propose, language="uk"):
+def corrector_with(propose):
     """No guard on words stands between `propose` and the document."""
-    config = correct_config({}, [])
-    return Corrector(
-        SentenceCorrector([Proposer(propose, Language.load(language), config.decode)], config)
-    )
+    sentences = SentenceCorrector([Proposer(propose)])
+    sentences.edits = lambda read: [list(propose(each.tokens)) for each in read]
+    return Corrector(sentences, Settings.parse())
 
 
 def schoolteacher(words):

@@ -36,14 +36,16 @@ def test_it_corrects_with_confidences_and_lists(cli, baseline_run):
 def echo(baseline_run, monkeypatch):
     """The real tokeniser and checks, around a model that writes what the test tells it to."""
     corrector = Corrector.load(baseline_run / "model", ["decode=paper"])
-    voter = corrector.sentence_corrector.voters[0]
+    backend = corrector.sentences.backends[0]
 
     def with_output(rewrite):
         def generate(input_ids, **_):
-            texts = map(rewrite, voter._tokenizer.batch_decode(input_ids, skip_special_tokens=True))
-            return voter._tokenizer(list(texts), padding=True, return_tensors="pt").input_ids
+            texts = map(
+                rewrite, backend._tokenizer.batch_decode(input_ids, skip_special_tokens=True)
+            )
+            return backend._tokenizer(list(texts), padding=True, return_tensors="pt").input_ids
 
-        monkeypatch.setattr(voter._model, "generate", generate)
+        monkeypatch.setattr(backend._model, "generate", generate)
         return corrector
 
     return with_output

@@ -1,8 +1,9 @@
 import json
 
 import torch
+from commands import torch_models
 
-from fairseq_gec.backends.ensemble import Ensemble
+from fairseq_gec.benchmarks import processes
 from fairseq_gec.benchmarks.widening import widen
 
 M2 = """S Я знаю що він прийде .
@@ -71,9 +72,15 @@ def test_speed_trains_its_models_once_and_times_every_case(cli, toy_gold, tmp_pa
         "--json",
         *(f"recipe.{each}".replace("recipe.+", "+recipe.") for each in recipe),
     ]
-    outcome = cli(*arguments, "widening=2", "latency_sentences=2", "fairseq_sentences=4")
+    monkeypatch.setattr(processes, "_STARTS", 1)
+    outcome = cli(
+        *arguments, "widening=2", "process_lines=5", "latency_sentences=2", "fairseq_sentences=4"
+    )
     assert outcome.status == 0, outcome.err
     rows = {row["case"]: row for row in json.loads(outcome.out)}
+    first, lines, memory = (rows.pop(case) for case in processes.CASES)
+    assert first["ratio"] == first["peer_seconds"] / first["seconds"] and lines["sentences"] == 5
+    assert memory["megabytes"] > 50 and memory["sentences"] > 5
     assert [row["peer"] for row in rows.values()][:6] == [
         *["fairseq-beam5"] * 2,
         "fairseq-beam7",
@@ -83,9 +90,9 @@ def test_speed_trains_its_models_once_and_times_every_case(cli, toy_gold, tmp_pa
     single = rows["single-throughput"]
     assert single["f05"] > 0.3 and abs(single["f05"] - single["peer_f05"]) < 0.1
 
-    narrow = Ensemble.load([tmp_path / "speed_models/model"])
+    narrow = torch_models([tmp_path / "speed_models/model"])
     wide = widen(narrow, 4)
-    assert wide.architectures[0]["encoder_ffn_embed_dim"] == 256
+    assert wide.stored[0].architecture["encoder_ffn_embed_dim"] == 256
     tokens = torch.tensor([[270, 280, 2]])
     logits = [each.models[0](tokens, torch.tensor([3]), tokens)[0] for each in (narrow, wide)]
     assert torch.allclose(*logits, atol=1e-3)

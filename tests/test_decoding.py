@@ -1,19 +1,20 @@
 import random
+from dataclasses import replace
 
 import pytest
 import torch
-from commands import ROOT
-from fairseq_gec.decoding.repairs import Repairs
+from commands import ROOT, torch_models
+from proposers import Proposer
 
 from fairseq_gec import Corrector, Edit
-from fairseq_gec.backends.ensemble import Ensemble
-from fairseq_gec.correction.guards import Guards
-from fairseq_gec.correction.sentences import SentenceCorrector, majority
-from fairseq_gec.languages.language import Language
-from fairseq_gec.models.settings import correct_config
+from fairseq_gec.backends.loading import load_group, read_group
+from fairseq_gec.backends.pytorch import BeamSearch, load_torch
+from fairseq_gec.correction.selection import majority
+from fairseq_gec.correction.sentences import SentenceCorrector
+from fairseq_gec.models.settings import Settings
+from fairseq_gec.plugin.validation import drafting_models
 from fairseq_gec.search.drafting import Drafter
 from fairseq_gec.search.hypothesis import Hypothesis
-from fairseq_gec.search.search import Search
 from fairseq_gec.text.edits import apply_to_words
 from fairseq_gec.text.script import DELETE, KEEP, run_script, write_script
 from fairseq_gec.text.vocabulary import SPECIALS, Vocabulary
@@ -43,12 +44,10 @@ def test_drafting_equals_fairseqs_greedy_search(form, size, toy_checkpoints, tex
         "pieces": [ROOT / "tests/model_0.1.0"] * 2,
         "text": [text_checkpoint] * 2,
     }
-    ensemble = unsettled(Ensemble.load(paths[form][:size]), 0.02 if form == "text" else 0.15)
+    ensemble = unsettled(torch_models(paths[form][:size]), 0.02 if form == "text" else 0.15)
     rng, pieces = random.Random(0), range(4, len(ensemble.vocabularies.source) - 4)
     sources = [rng.choices(pieces, k=rng.randint(1, 7)) for _ in range(60)]
-    search = Search(ensemble, correct_config({}, ["decode.precision=fp32"]).decode)
-    greedy = [hypotheses[0] for hypotheses in search.beam(sources, 1)]
-    drafted = search.best(sources)
+    greedy, drafted = beam_of(ensemble, 1).best(sources), search_of(ensemble).best(sources)
     assert [each.script for each in drafted] == [each.script for each in greedy]
     for ours, theirs in zip(drafted, greedy, strict=True):
         assert ours.log_probs == pytest.approx(theirs.log_probs, abs=1e-3)
@@ -56,9 +55,9 @@ def test_drafting_equals_fairseqs_greedy_search(form, size, toy_checkpoints, tex
 
 
 def test_a_copy_takes_one_decoder_pass(text_checkpoint):
-    ensemble = Ensemble.load([text_checkpoint])
+    ensemble = torch_models([text_checkpoint])
     source = ensemble.vocabularies.source.encode("кіт спить тут пес")
-    drafter = Drafter(ensemble.models, ensemble.vocabularies, [source])
+    drafter = Drafter(drafting_models(ensemble.models, ensemble.vocabularies), [source])
     assert drafter.best()[0].script == [KEEP] * 4 and drafter.passes == 1
 
 
@@ -96,9 +95,29 @@ def test_each_edit_has_the_product_of_its_own_steps():
     ],
 )
 def test_guards(old, new, allowed):
-    guards = Guards(Language.load("uk"), correct_config({}, []).decode)
-    words = ["Ось", *old.split(), "тут"]
-    assert guards.allows(words, Edit(1, len(words) - 1, new)) == allowed
+    words = ["Ось", *old.split(), "тут", "і", "є", "наше", "слово"]
+    edit = Edit(1, 1 + len(old.split()), new)
+    assert SentenceCorrector([Proposer(lambda _: [edit])]).best([words]) == [[edit] * allowed]
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "commas", "expected"),
+    [
+        ("ru", "Он встал ни свет ни заря .", [4], "Он встал ни свет ни заря ."),
+        (
+            "ru",
+            "Он был ни жив ни мёртв и ни мал ни велик",
+            [4, 9],
+            "Он был ни жив ни мёртв и ни мал , ни велик",
+        ),
+        ("uk", "Я хочу хочу їсти .", [2], "Я хочу їсти ."),
+        ("uk", "Він ішов ішов і прийшов .", [2], "Він ішов , ішов і прийшов ."),
+    ],
+)
+def test_set_phrases_and_doubled_words(language, text, commas, expected):
+    model = Proposer(lambda _: [Edit(i, i, ",", 0.9) for i in commas], language)
+    [edits] = SentenceCorrector([model]).best([text.split()])
+    assert apply_to_words(text.split(), edits) == expected.split()
 
 
 @pytest.mark.parametrize(
@@ -108,18 +127,24 @@ def test_guards(old, new, allowed):
         ("м’яcо", "м’ясо"),
         *(
             (token, None)
-            for token in ("ненавиджу", "немає", "небудь", "невеликий", "cop", "ITшник")
+            for token in ("ненавиджу", "немає", "небудь", "невеликий", "cop", "ITшник", "IP-адреса")
         ),
     ],
 )
 def test_dictionary_repairs(token, mended):
-    assert Repairs(Language.load("uk"), correct_config({}, []).decode).of_word(token) == (
-        mended and (mended, 1.0)
-    )
+    assert SentenceCorrector([Proposer(None)]).respelt(token) == (mended and (mended, 1.0))
+
+
+def config_of(*overrides):
+    return Settings.parse(["decode.precision=fp32", *overrides]).decode
 
 
 def search_of(ensemble, *overrides):
-    return Search(ensemble, correct_config({}, ["decode.precision=fp32", *overrides]).decode)
+    return load_torch(ensemble, config_of(*overrides)).search
+
+
+def beam_of(ensemble, size):
+    return BeamSearch(search_of(ensemble).models, ensemble.models, config_of(f"decode.beam={size}"))
 
 
 def random_sources(ensemble, count, longest):
@@ -130,17 +155,16 @@ def random_sources(ensemble, count, longest):
 @pytest.fixture(params=["edits", "text"])
 def either_form(request, toy_checkpoints, text_checkpoint):
     if request.param == "edits":
-        return unsettled(Ensemble.load(toy_checkpoints), 0.1)
-    return unsettled(Ensemble.load([text_checkpoint] * 2), 0.02)
+        return unsettled(torch_models(toy_checkpoints), 0.1)
+    return unsettled(torch_models([text_checkpoint] * 2), 0.02)
 
 
 def test_drafts_checked_a_few_steps_at_a_time_give_the_same(either_form, monkeypatch):
     monkeypatch.setattr("fairseq_gec.search.drafting._FEWEST_STEPS", 2)
     sources = random_sources(either_form, 30, 20)
+    models = search_of(either_form).models
     with torch.no_grad():
-        whole, short = (
-            Drafter(either_form.models, either_form.vocabularies, sources, n) for n in (9999, 1)
-        )
+        whole, short = (Drafter(replace(models, steps_per_pass=n), sources) for n in (9999, 1))
         assert [each.script for each in whole.best()] == [each.script for each in short.best()]
     assert short.passes > whole.passes
 
@@ -149,7 +173,7 @@ def test_nbest_lists_are_distinct_and_as_good_as_beam_searchs(either_form):
     sources, search = random_sources(either_form, 25, 6), search_of(either_form)
     lists, gaps = search.nbest(sources, 5), []
     for source, ours, greedy, beam in zip(
-        sources, lists, search.best(sources), search.beam(sources, 5), strict=True
+        sources, lists, search.best(sources), beam_of(either_form, 5).nbest(sources, 5), strict=True
     ):
         texts = {
             tuple(run_script(either_form.vocabularies.as_target(source), h.script)) for h in ours
@@ -165,7 +189,7 @@ def test_nbest_lists_are_distinct_and_as_good_as_beam_searchs(either_form):
 
 
 def test_a_deviations_score_is_that_of_decoding_it_afresh(text_checkpoint):
-    ensemble = unsettled(Ensemble.load([text_checkpoint]), 0.02)
+    ensemble = unsettled(torch_models([text_checkpoint]), 0.02)
     sources, search = random_sources(ensemble, 20, 6), search_of(ensemble)
     for source, hypotheses in zip(sources, search.nbest(sources, 6), strict=True):
         targets = [
@@ -177,7 +201,7 @@ def test_a_deviations_score_is_that_of_decoding_it_afresh(text_checkpoint):
 
 @pytest.mark.parametrize("precision", ["int8", "bf16"])
 def test_fewer_bits_change_little(precision):
-    ensemble = Ensemble.load(["uk"])
+    ensemble = torch_models(["uk"])
     sources = [ensemble.vocabularies.source.encode("Я знаю що він прийде але не знаю коли .")]
     exact, rough = (
         search_of(ensemble, f"decode.precision={p}").best(sources)[0] for p in ("fp32", precision)
@@ -186,14 +210,31 @@ def test_fewer_bits_change_little(precision):
 
 
 def test_averaged_checkpoints_are_one_model_with_the_mean_weights(toy_checkpoints):
-    ensemble = Ensemble.load(toy_checkpoints)
+    ensemble = torch_models(toy_checkpoints)
     [mean] = ensemble.averaged().models
     weights = [model.decoder.action.weight for model in ensemble.models]
     assert torch.allclose(mean.decoder.action.weight, sum(weights) / 2)
-    [voter] = Corrector.load(
-        toy_checkpoints, ["decode.average_weights=true"]
-    ).sentence_corrector.voters
-    assert voter.parameters == sum(weight.numel() for weight in mean.parameters())
+    backend = Corrector.load(toy_checkpoints, ["decode.average_weights=true"]).sentences.backends[0]
+    assert backend.parameters == sum(weight.numel() for weight in mean.parameters())
+
+
+@pytest.mark.parametrize("is_averaged", [False, True])
+@pytest.mark.parametrize("unit", ["words", "pieces"])
+def test_onnx_runtime_equals_torch(unit, is_averaged, toy_checkpoints, tmp_path):
+    paths = toy_checkpoints if unit == "words" else [ROOT / "tests/model_0.1.0"] * 2
+    unsettled(torch_models(paths), 0.1).save(tmp_path)
+    ensemble, config = torch_models([tmp_path]), config_of(f"decode.average_weights={is_averaged}")
+    light, heavy = load_group(read_group([tmp_path]), config), load_torch(ensemble, config)
+    assert light.is_single_threaded and light.parameters == heavy.parameters
+    sources = [*random_sources(ensemble, 40, 12), [5] * light.max_pieces]
+    ours, theirs = (each.search.best(sources) for each in (light, heavy))
+    assert [each.script for each in ours] == [each.script for each in theirs]
+    assert [each.score for each in ours] == pytest.approx([each.score for each in theirs], abs=1e-2)
+    assert sum(set(each.script) != {KEEP} for each in ours) > 5
+    for source, together in zip(sources, ours, strict=True):
+        [alone] = light.search.best([source])
+        assert alone.script == together.script
+        assert alone.log_probs == pytest.approx(together.log_probs, abs=1e-4)
 
 
 def test_edits_need_a_majority():
@@ -210,15 +251,11 @@ def test_models_of_two_forms_and_dictionaries_vote(text_checkpoint):
 
 
 def test_a_further_pass_builds_on_the_first():
-    class OneAtATime:
-        language = Language()
+    def one_at_a_time(words):
+        return (
+            [Edit(i := words.index("ой"), i + 1, "ну так", 3 / len(words))] if "ой" in words else []
+        )
 
-        def best(self, sentences):
-            return [
-                [Edit(i := s.index("x"), i + 1, "y z", 1 / len(s))] if "x" in s else []
-                for s in sentences
-            ]
-
-    sentence_corrector = SentenceCorrector([OneAtATime()], correct_config({}, ["decode.passes=2"]))
-    edits = [Edit(0, 1, "y z", 1 / 5), Edit(2, 3, "y z", 1 / 6)]
-    assert sentence_corrector.best([list("xaxax"), ["a"]]) == [edits, []]
+    corrector = SentenceCorrector([Proposer(one_at_a_time, overrides=["decode.passes=2"])])
+    edits = [Edit(0, 1, "ну так", 3 / 7), Edit(2, 3, "ну так", 3 / 8)]
+    assert corrector.best([["ой", "ми", "ой", "ви", "ой", "він", "тут"], ["ми"]]) == [edits, []]

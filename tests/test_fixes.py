@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 import torch
-from commands import PLUGIN, ROOT, TEXT_SIZES, logged, run, train
+from commands import PLUGIN, ROOT, TEXT_SIZES, logged, run, torch_models, train
 from fairseq import checkpoint_utils, tasks, utils
 from fairseq.data import data_utils
 from fairseq.dataclass.configs import GenerationConfig
@@ -14,8 +14,7 @@ from hydra.core.config_store import ConfigStore
 
 import fairseq_gec.plugin  # noqa: F401
 from fairseq_gec import InputError
-from fairseq_gec.backends.ensemble import Ensemble
-from fairseq_gec.models.settings import correct_config
+from fairseq_gec.models.settings import Settings
 from fairseq_gec.plugin.architectures import build_model
 from fairseq_gec.plugin.task import GecTask
 
@@ -104,12 +103,12 @@ def test_fairseq_is_imported_only_where_a_model_runs_and_then_quietly():
 
 
 def test_our_configs_do_not_collide_with_those_that_fairseq_stores():
-    assert correct_config({}, ["tokenizer=moses"]).tokenizer.name == "moses"
+    assert Settings.parse(["tokenizer=moses"]).tokenizer.name == "moses"
     assert "moses.yaml" in ConfigStore.instance().list("tokenizer")
 
 
 def test_one_models_sizes_do_not_leak_into_the_next(text_checkpoint):
-    vocabularies = Ensemble.load([text_checkpoint]).vocabularies
+    vocabularies = torch_models([text_checkpoint]).vocabularies
     model = build_model({"arch": "gec_transformer_small"}, vocabularies)
     assert (len(model.encoder.layers), model.encoder.embed_tokens.embedding_dim) == (3, 256)
 
@@ -121,7 +120,7 @@ def test_a_checkpoint_needs_no_data_folder(toy_checkpoints, tmp_path, monkeypatc
 
 
 def test_mixed_forms_are_refused(toy_checkpoints):
-    edits = Ensemble.load(toy_checkpoints[:1])
+    edits = torch_models(toy_checkpoints[:1])
     models = [*edits.models, build_model({"arch": "gec_transformer_small"}, edits.vocabularies)]
     with pytest.raises(InputError, match="mixes"):
         GecTask.from_vocabularies(edits.vocabularies).build_generator(models, GenerationConfig())
@@ -134,7 +133,7 @@ def test_generation_refuses_a_checkpoint_of_other_data(plain_data, toy_checkpoin
 
 
 def test_output_is_not_cut_at_200_pieces(text_checkpoint):
-    ensemble = Ensemble.load([text_checkpoint])
+    ensemble = torch_models([text_checkpoint])
     task = GecTask.from_vocabularies(ensemble.vocabularies)
     generator = task.build_generator(ensemble.models, GenerationConfig(beam=1, min_len=300))
     source = torch.tensor([[4] * 300 + [2]])

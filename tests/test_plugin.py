@@ -9,11 +9,10 @@ from pathlib import Path
 
 import pytest
 import torch
-from commands import PLUGIN, ROOT, logged, printed, run, train
+from commands import PLUGIN, ROOT, logged, printed, run, torch_models, train
 from fairseq.criterions.label_smoothed_cross_entropy import LabelSmoothedCrossEntropyCriterion
 
 import fairseq_gec.plugin  # noqa: F401  (before fairseq, as a user's program would)
-from fairseq_gec.backends.ensemble import Ensemble
 from fairseq_gec.languages.language import Language
 from fairseq_gec.languages.word_features import WordFeatures
 from fairseq_gec.models.vocabularies import Vocabularies
@@ -122,7 +121,7 @@ def test_hydra_train_builds_the_same_model(arch, toy_shard, tmp_path):
     ]
     config = ["--config-dir", ROOT / "conf/fairseq", "--config-name", "gec"]
     log = run("fairseq-hydra-train", *config, *overrides).stdout
-    trained = Ensemble.load([tmp_path / "checkpoint_best.pt"])
+    trained = torch_models([tmp_path / "checkpoint_best.pt"])
     expected = parameters(build_model({"arch": arch}, trained.vocabularies))
     assert f"model params: {expected:,}" in log and parameters(trained.models[0]) == expected
 
@@ -213,13 +212,17 @@ def test_word_dropout_hides_whole_words():
     assert dropped[1, 1:3].tolist() == [EOS, PAD]
 
 
+def feature_names(features, text):
+    words, _ = features.of_sentence(text.split())
+    return [{name for i, name in enumerate(features.names) if bits >> i & 1} for bits in words]
+
+
 def test_the_second_feature_set_tells_agreement_and_keeps_the_first_ones_numbers():
     first = WordFeatures(Language.load("ru"))
     second = WordFeatures(replace(Language.load("ru"), feature_set=2))
-    names = list(second._ids)
-    assert names[: len(first)] == list(first._ids)
-    words = second.of_sentence(["новая", "книга", "‒", "новый", "книгу"])
-    told = [{names[i] for i in word if i >= len(first)} for word in words]
+    assert second.names[: len(first)] == first.names
+    words = feature_names(second, "новая книга ‒ новый книгу")
+    told = [word - set(first.names) for word in words]
     assert {"agrees-right", "nomn:femn", "likeliest:ADJF"} <= told[0]
     assert told[2] == {"dash"}
     assert "clashes-right" in told[3] and "clashes-left" in told[4]
@@ -227,9 +230,7 @@ def test_the_second_feature_set_tells_agreement_and_keeps_the_first_ones_numbers
 
 def test_word_features_tell_what_the_dictionary_knows():
     features = WordFeatures(Language.load("uk"))
-    names = list(features._ids)
-    words = features.of_sentence(["Столи", "незнаю", "будь", "який"])
-    known, unknown, first, _ = ({names[i] for i in word} for word in words)
+    known, unknown, first, _ = feature_names(features, "Столи незнаю будь який")
     assert {"known", "capital", "NOUN", "plur", "0:consonant", "-1:vowel"} <= known
     assert "unknown" in unknown and "hyphen-right" in first
 

@@ -16,7 +16,7 @@ RU = Language.load("ru")
 
 
 def bundled(code):
-    return Suggester(Language.load(code), SpellingModel.read(BUNDLED / code / SPELLING.name))
+    return Suggester(Language.load(code), SPELLING.find(SpellingModel, BUNDLED / code))
 
 
 def test_suggestions_follow_the_slips_of_the_gold():

@@ -6,7 +6,7 @@ import pytest
 
 from fairseq_gec import Scorer
 from fairseq_gec.recipes.recipe import load_recipe, names_in
-from fairseq_gec.recipes.reports.table import Table
+from fairseq_gec.recipes.table import Table
 from fairseq_gec.scoring.published import results_on
 
 TINY = {"layers": 1, "embed_dim": 16, "ffn_embed_dim": 32, "attention_heads": 2}

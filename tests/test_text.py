@@ -168,8 +168,8 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
     [
         ("code: de\nnoise_rates:\n\tmined: 1\n", "line 3 is not YAML"),
         ("", "keys and values"),
-        ("code: no\n", "at code: False"),
-        ("cod: de\n", "has: cod"),
+        ("code: no\n", "got `bool` - at `code`"),
+        ("cod: de\n", "unknown key: cod"),
     ],
 )
 def test_a_broken_language_file_is_refused_with_its_cause(tmp_path, content, cause):

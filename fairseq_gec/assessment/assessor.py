@@ -51,8 +51,8 @@ class Assessor:
         names = [models] if isinstance(models, str | Path) else models
         if config.calibration:
             return cls(corrector, config, CALIBRATION.read(Calibration, Path(config.calibration)))
-        stored = len(names) == 1 and CALIBRATION.find(Calibration, path_of(names[0]))
-        return cls(corrector, config, stored or None)  # it fits that model alone
+        stored = CALIBRATION.find(Calibration, path_of(names[0]))  # it fits that model alone
+        return cls(corrector, config, stored if len(names) == 1 else None)
 
     def fault(self, exercise: Exercise) -> str | None:
         """Why an exercise would be refused."""

@@ -14,10 +14,10 @@ def language_fault(exercise: Exercise, identifier: Identifier) -> str | None:
     edits = (Edit(a.start, a.end, a.expected[0] if a.expected else " ") for a in exercise.answers)
     text = plain(apply_to_text(exercise.text, sorted(edits)))
     words = [word for word in spaced(text).split() if Language().is_own_word(word)]
-    own = sum(map(language.has_own_letter, words))
+    own = identifier.in_script(words)
     advice = f"not in the model's language ({language.code}); choose another with --model"
-    if len(words) - own > _MOSTLY_FOREIGN * own:
+    if len(words) - len(own) > _MOSTLY_FOREIGN * len(own):
         return f"the exercise is {advice}"
-    if rival := identifier.rival(words):
+    if rival := identifier.rival(own):
         return f"the exercise seems to be in {rival}, {advice}"
     return None

@@ -10,6 +10,11 @@ from fairseq_gec.models.names import bundled_names, path_of
 from fairseq_gec.models.settings import DecodeConfig
 
 Name = str | Path
+_ON_ONNX: dict[str, list[object]] = {
+    "beam": [1],
+    "precision": ["auto", "fp32"],
+    "device": ["auto", "cpu"],
+}
 
 
 def read_groups(names: Sequence[Name]) -> list[list[StoredModel]]:
@@ -55,15 +60,7 @@ def _read(name: Name) -> list[StoredModel]:
 
 def load_group(models: Sequence[StoredModel], config: DecodeConfig) -> Backend:
     graphs = list(filter(None, (model.find_graphs() for model in models)))
-    asked = [
-        f"decode.{key}={getattr(config, key)}"
-        for key, light in {
-            "beam": [1],
-            "precision": ["auto", "fp32"],
-            "device": ["auto", "cpu"],
-        }.items()
-        if getattr(config, key) not in light
-    ]
+    asked = [f"decode.{k}={v}" for k, v in vars(config).items() if v not in _ON_ONNX.get(k, [v])]
     if len(graphs) == len(models) and not asked:
         from fairseq_gec.backends.onnx_runtime import load_onnx
 

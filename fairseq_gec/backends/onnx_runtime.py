@@ -28,7 +28,7 @@ def load_onnx(
     vocabularies, weights = models[0].vocabularies, [load_file(model.weights) for model in models]
     if config.average_weights:
         check_uniform(models)
-        weights = [{k: np.mean([w[k] for w in weights], 0, np.float32) for k in weights[0]}]
+        weights = [{k: np.stack([w[k] for w in weights]).mean(0, np.float32) for k in weights[0]}]
     networks = list(map(_Network, models, graphs, weights))
     readers = [partial(EditsPasses, network) for network in networks]
     search = Search(Models(readers, vocabularies, "edits"), config.batch_pieces)

@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from fairseq_gec.errors import InputError, import_extra
+from fairseq_gec.models.files import READING
 from fairseq_gec.models.pretrained import Reading
 
 
@@ -28,15 +29,15 @@ def import_tune() -> Any:
     return import_extra("ray.tune", "tune")
 
 
-def search(job: Any, config: SearchConfig, cores: int, gpus: int) -> dict[str, float]:
-    """The values, and the number of epochs, of the best round. `job` is a training's Job."""
+def search(job: Any, correct: Any, config: SearchConfig, cores: int, gpus: int) -> dict[str, float]:
+    """The values, and the number of epochs, of the best round. The first two are `train`'s."""
     tune, ray = import_tune(), import_extra("ray", "tune")
     space = {
         "learning_rate": tune.loguniform(*config.learning_rate),
         "weight_decay": tune.uniform(*config.weight_decay),
     }
     trial = tune.with_resources(
-        tune.with_parameters(_trial, job=job, config_of_search=config),
+        tune.with_parameters(_trial, job=job, correct=correct, config_of_search=config),
         {"cpu": max(1, cores // max(gpus, 1)), "gpu": min(gpus, 1)},
     )
     scheduler = tune.schedulers.PopulationBasedTraining(
@@ -85,7 +86,9 @@ def search(job: Any, config: SearchConfig, cores: int, gpus: int) -> dict[str, f
     return {"num_train_epochs": float(epochs), **{key: float(best[key]) for key in space}}
 
 
-def _trial(values: dict[str, float], job: Any, config_of_search: SearchConfig) -> None:
+def _trial(
+    values: dict[str, float], job: Any, correct: Any, config_of_search: SearchConfig
+) -> None:
     """Each round starts from the weights of the last, which may be another trial's."""
     from fairseq_gec.baseline.training import train
 
@@ -94,7 +97,7 @@ def _trial(values: dict[str, float], job: Any, config_of_search: SearchConfig) -
     start = checkpoint.path if checkpoint else job.start
     done = int(Path(start, "round").read_text()) if checkpoint else 0
     with TemporaryDirectory() as folder:
-        Reading.read(Path(job.folder)).write(Path(folder))
+        READING.write(Reading.read(Path(job.folder)), Path(folder))
         for number in range(done + 1, config_of_search.rounds + 1):
             arguments = (
                 job.arguments
@@ -110,7 +113,7 @@ def _trial(values: dict[str, float], job: Any, config_of_search: SearchConfig) -
             this_round = replace(
                 job, start=start, folder=folder, keeps_best=False, arguments=arguments
             )
-            f05 = train(this_round, lambda _: None, scored=True)
+            f05 = train(this_round, correct, lambda _: None, scored=True)
             start = str(Path(folder, "model").rename(Path(folder, f"round{number}")))
             Path(start, "round").write_text(str(number))
             result = {"f05": f05, "round": number, **values}

@@ -3,7 +3,7 @@
 from argparse import Namespace
 from collections.abc import Callable, Sequence
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -11,11 +11,12 @@ from typing import Any
 import torch
 
 from fairseq_gec.backends.ensemble import Ensemble
+from fairseq_gec.backends.own import OwnBackend
+from fairseq_gec.backends.pytorch import BeamSearch, load_torch
 from fairseq_gec.errors import import_extra
-from fairseq_gec.models.settings import correct_config
+from fairseq_gec.models.settings import DecodeConfig
 from fairseq_gec.network.hardware import choose_device
 from fairseq_gec.search.hypothesis import Hypothesis
-from fairseq_gec.search.search import Search
 from fairseq_gec.text.vocabulary import UNK
 
 Sources = Sequence[list[int]]
@@ -25,34 +26,35 @@ Decode = Callable[[Any], Any]  # from sources to the best hypothesis of each
 @dataclass
 class Engine:
     ways: list[Decode]  # such as batch sizes; the quickest counts
-    search: Search | None = None  # ours, which counts its passes
+    backend: OwnBackend | None = None  # ours, whose search counts its passes
     twin: Decode | None = None  # gives the same output sooner
 
-
-def _search(ensemble: Ensemble, *overrides: str) -> Search:
-    return Search(ensemble, correct_config({}, overrides).decode)
-
-
-def drafting(ensemble: Ensemble, overrides: Sequence[str]) -> Engine:
-    search = _search(ensemble, *overrides, "decode.beam=1")
-    return Engine([search.best], search)
+    @property
+    def passes(self) -> int:
+        return self.backend.search.passes if self.backend else 0
 
 
-def deviations(search: Search, count: int) -> Engine:
-    return Engine([lambda sources: [each[0] for each in search.nbest(sources, count)]], search)
+def drafting(ensemble: Ensemble, config: DecodeConfig) -> Engine:
+    backend = load_torch(ensemble, replace(config, beam=1))
+    return Engine([backend.search.best], backend)
 
 
-def one_pass(search: Search) -> Engine:
+def deviations(backend: OwnBackend, count: int) -> Engine:
+    nbest = backend.search.nbest
+    return Engine([lambda sources: [each[0] for each in nbest(sources, count)]], backend)
+
+
+def one_pass(backend: OwnBackend) -> Engine:
     """The limit of drafting: each source is encoded, and its copy is checked once."""
-    return Engine([lambda sources: search.likelihoods(sources, [[each] for each in sources])])
+    return Engine([lambda sources: backend.search.likelihoods(sources, [[s] for s in sources])])
 
 
-def fairseq(ensemble: Ensemble, twin: Ensemble, overrides: Sequence[str], beam: int) -> Engine:
+def fairseq(ensemble: Ensemble, twin: Ensemble, config: DecodeConfig, beam: int) -> Engine:
     """Its own search on its own layers, in fp32, in batches sorted by length."""
+    config = replace(config, beam=beam, precision="fp32")
 
-    def decode(models: Ensemble) -> Decode:
-        search = _search(models, *overrides, f"decode.beam={beam}", "decode.precision=fp32")
-        return lambda sources: [hypotheses[0] for hypotheses in search.beam(sources, beam)]
+    def decode(each: Ensemble) -> Decode:
+        return BeamSearch(load_torch(each, config).search.models, each.models, config).best
 
     return Engine([decode(ensemble)], twin=decode(twin))
 
@@ -93,7 +95,7 @@ def _specification(converter: Any, ensemble: Ensemble) -> Any:
     """Its converter reads only checkpoints of stock names, so its parts are called here."""
     model = deepcopy(ensemble.models[0]).cpu().requires_grad_(False)  # it quantises in place
     spec = converter._get_model_spec(
-        Namespace(**ensemble.architectures[0] | {"arch": "transformer"})
+        Namespace(**ensemble.stored[0].architecture | {"arch": "transformer"})
     )
     converter.set_transformer_encoder(spec.encoder, model.encoder)
     converter.set_transformer_decoder(spec.decoder, model.decoder)

@@ -12,7 +12,7 @@ from tabulate import tabulate
 from fairseq_gec.benchmarks.systems import Run, run_apart, run_aspell, run_models
 from fairseq_gec.errors import InputError
 from fairseq_gec.models.names import is_transformers_model, path_of
-from fairseq_gec.models.settings import correct_config
+from fairseq_gec.models.settings import Settings
 from fairseq_gec.preprocess.confusion.speller import open_speller
 from fairseq_gec.scoring.charts import LineChart
 from fairseq_gec.scoring.html_report import Table, render_report
@@ -49,7 +49,7 @@ class Quality:
         self, names: Sequence[str], overrides: Sequence[str], folder: Path
     ) -> tuple[str, Records]:
         """The first name is the baseline. Writes FILES and the models' hypotheses."""
-        correct_config({}, overrides)
+        settings = Settings.parse(overrides)
         files = {name: self.scorer.read(name) for name in names if _is_hypotheses(name)}
         models = {name: _models(name) for name in names if name not in (*files, ASPELL)}
         runs = {name: Run(system.hypotheses) for name, system in files.items()}
@@ -58,7 +58,7 @@ class Quality:
         for name in names:
             if name not in files:
                 say(f"Running {name}")
-                job = (run_models, models[name], overrides) if name in models else (run_aspell,)
+                job = (run_models, models[name], settings) if name in models else (run_aspell,)
                 runs[name] = run_apart(*job, language, sources)
         systems = [files.get(name) or System(name, runs[name].hypotheses) for name in names]
         return self._write(systems, [runs[name] for name in names], folder)

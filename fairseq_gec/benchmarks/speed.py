@@ -1,7 +1,7 @@
 """Our decoder beside fairseq's and CTranslate2's: the same weights, sentences and threads."""
 
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import chain
@@ -9,13 +9,15 @@ from typing import Any, NamedTuple
 
 import torch
 
-from fairseq_gec.benchmarks import engines
+from fairseq_gec.backends.pytorch import load_torch
+from fairseq_gec.benchmarks import engines, processes
 from fairseq_gec.benchmarks.engines import Engine
 from fairseq_gec.benchmarks.speed_models import Models
 from fairseq_gec.correction.corrector import Corrector
-from fairseq_gec.decoding.fairseq_voter import FairseqVoter
+from fairseq_gec.correction.selection import sure
+from fairseq_gec.correction.sentences import SentenceCorrector
 from fairseq_gec.errors import InputError
-from fairseq_gec.models.settings import correct_config
+from fairseq_gec.models.settings import Settings
 from fairseq_gec.scoring.scorer import Scorer
 from fairseq_gec.text.edits import apply_to_words
 from fairseq_gec.text.m2 import AnnotatedSentence
@@ -35,12 +37,16 @@ class SpeedConfig:
     latency_sentences: int
     batch_sizes: list[int]
     widening: int
+    text: str | None
+    process_lines: int
 
     def __post_init__(self) -> None:
-        if unknown := set(self.cases) - set(_CASES):
-            raise InputError(f"Unknown case {min(unknown)}: choose {', '.join(_CASES)}.")
+        if unknown := set(self.cases) - {*_CASES, *processes.CASES}:
+            raise InputError(
+                f"Unknown case {min(unknown)}: choose {', '.join([*_CASES, *processes.CASES])}."
+            )
         counts = (self.sentences, self.fairseq_sentences, self.latency_sentences, self.widening)
-        if min(*counts, *self.batch_sizes, len(self.batch_sizes)) < 1:
+        if min(*counts, self.process_lines, *self.batch_sizes, len(self.batch_sizes)) < 1:
             raise InputError("The benchmark's numbers of sentences and sizes must be positive.")
 
 
@@ -81,14 +87,16 @@ class Speed:
         models: Models,
         gold: list[AnnotatedSentence],
         config: SpeedConfig,
-        overrides: Sequence[str],
+        settings: Settings,
     ) -> None:
-        self._models, self._config, self._overrides = models, config, overrides
+        self._models, self._config, self._settings = models, config, settings
         self._scorer = Scorer(_spread(gold, config.sentences))
         self._sentences = [sentence.words for sentence in self._scorer.gold]
         # Every engine's output passes the same guards, as the output of `correct` does.
-        self._voter = FairseqVoter(models.twin.member(0), correct_config({}, overrides).decode)
-        self._chunks = [list(self._voter.chunker.split(words)) for words in self._sentences]
+        self._backend = load_torch(models.twin.member(0), settings.decode)
+        self._corrector = SentenceCorrector([self._backend])
+        self._read = list(map(self._corrector.read_own, self._sentences))
+        self._parts = list(self._corrector.models[0].parts(self._read))
         self._engine, self._time, self._f05 = (
             cache(self._build),
             cache(self._run),
@@ -96,12 +104,12 @@ class Speed:
         )
 
     def rows(self) -> Iterator[dict[str, Any]]:
-        for name in self._config.cases:
+        for name in filter(_CASES.__contains__, self._config.cases):
             case = _CASES[name]
             count = min(getattr(self._config, case.sample), len(self._sentences))
             ours, peer = (self._time(each, count, case.is_one_by_one) for each in case[:2])
-            search = self._engine(case.ours).search
-            assert search
+            backend = self._engine(case.ours).backend
+            assert backend
             yield {
                 "case": name,
                 "peer": case.peer,
@@ -110,46 +118,44 @@ class Speed:
                 "peer_sentences_per_second": count / peer.seconds,
                 "f05": self._f05(case.ours),
                 "peer_f05": self._f05(case.ours if case.peer == _LIMIT else case.peer),
-                "parameters": search.parameters,
+                "parameters": backend.parameters // len(backend.search.models.readers),
                 "passes_per_sentence": ours.passes,
                 "sentences": count,
                 "scored_sentences": len(self._sentences),
-                "precision": str(search.dtype).removeprefix("torch."),
+                "precision": backend.precision,
                 "threads": torch.get_num_threads(),
             }
 
     @cached_property
     def _bundled(self) -> Corrector:
-        corrector = Corrector.load("uk", self._overrides)
+        corrector = Corrector(SentenceCorrector.load("uk", self._settings), self._settings)
         corrector.correct("Це помилкаа.")  # the first unknown word loads the language identifier
         return corrector
 
     def _build(self, name: str) -> Engine:
-        ensemble, twin, overrides = self._models.ensemble, self._models.twin, self._overrides
+        ensemble, twin, config = self._models.ensemble, self._models.twin, self._settings.decode
         match name:
             case "ensemble" | "single":
                 return engines.drafting(
-                    ensemble.member(0) if name == "single" else ensemble, overrides
+                    ensemble.member(0) if name == "single" else ensemble, config
                 )
             case "bundled":
-                voter: Any = self._bundled.sentence_corrector.voters[0]
-                return Engine([self._bundled.correct], voter.search)
+                bundled: Any = self._bundled.sentences.backends[0]
+                return Engine([self._bundled.correct], bundled)
             case "ctranslate2-greedy":
-                return engines.ctranslate2(
-                    ensemble, self._voter.config.device, self._config.batch_sizes
-                )
+                return engines.ctranslate2(ensemble, config.device, self._config.batch_sizes)
             case "fairseq-greedy":
-                return engines.fairseq(ensemble.member(0), twin.member(0), overrides, 1)
+                return engines.fairseq(ensemble.member(0), twin.member(0), config, 1)
             case "fairseq-beam5" | "fairseq-beam7":
-                return engines.fairseq(ensemble, twin, overrides, int(name[-1]))
-        search = self._engine("single" if name == _LIMIT else "ensemble").search
-        assert search
-        return engines.one_pass(search) if name == _LIMIT else engines.deviations(search, _NBEST)
+                return engines.fairseq(ensemble, twin, config, int(name[-1]))
+        backend = self._engine("single" if name == _LIMIT else "ensemble").backend
+        assert backend
+        return engines.one_pass(backend) if name == _LIMIT else engines.deviations(backend, _NBEST)
 
-    def _inputs(self, engine: str, numbers: Iterable[int]) -> list[Any]:
+    def _inputs(self, engine: str, numbers: Collection[int]) -> list[Any]:
         if engine == "bundled":
             return [detokenize(" ".join(self._sentences[n])) for n in numbers]
-        return [chunk.pieces for n in numbers for chunk in self._chunks[n]]
+        return [part.chunk.pieces for part in self._parts if part.number in numbers]
 
     def _run(self, name: str, count: int, is_one_by_one: bool) -> _Timing:
         engine, numbers = self._engine(name), _spread(range(len(self._sentences)), count)
@@ -162,31 +168,33 @@ class Speed:
         # CTranslate2 has a try for each batch size, and a timing of seconds is easily disturbed.
         tries = len(self._config.batch_sizes) if name in ("single", _LIMIT) else 1
         for decode in engine.ways[:1] if is_one_by_one else engine.ways * tries:
-            passes, started = getattr(engine.search, "passes", 0), time.perf_counter()
+            passes, started = engine.passes, time.perf_counter()
             outputs = [output for inputs in calls for output in decode(inputs)]
-            seconds, passes = (
-                time.perf_counter() - started,
-                getattr(engine.search, "passes", 0) - passes,
-            )
+            seconds, passes = time.perf_counter() - started, engine.passes - passes
             timings.append(_Timing(seconds, outputs, passes / count))
         return min(timings, key=lambda timing: timing.seconds)
 
     def _score(self, name: str) -> float:
         """On the whole sample, since the few sentences of a slow case would say little."""
         if name == "bundled":
-            edits = self._bundled.sentence_corrector.best(self._sentences)
+            edits = self._bundled.sentences.best(self._sentences)
         else:
-            twin, count, voter = self._engine(name).twin, len(self._sentences), self._voter
-            found = iter(
+            twin, count = self._engine(name).twin, len(self._sentences)
+            found = (
                 twin(self._inputs(name, range(count)))
                 if twin
                 else self._time(name, count, False).outputs
             )
             # The threshold is part of our decoding. The peers and n-best lists have none.
-            kept = voter.kept if name in ("ensemble", "single") else voter.chunker.guarded
-            edits = [
-                [edit for chunk in chunks for edit in kept(chunk, voter.edits(chunk, next(found)))]
-                for chunks in self._chunks
-            ]
+            has_threshold, edits = name in ("ensemble", "single"), [[] for _ in self._read]
+            for part, hypothesis in zip(self._parts, found, strict=True):
+                sentence, proposed = (
+                    self._read[part.number],
+                    self._backend.edits(part.chunk, hypothesis),
+                )
+                candidates = self._corrector.models[0].candidates(part, proposed)
+                if has_threshold:
+                    candidates = sure(sentence, candidates, self._backend.config)
+                edits[part.number] += self._corrector.guards[0].passed(sentence, candidates)
         corrected = map(apply_to_words, self._sentences, edits)
         return self._scorer.score(list(map(" ".join, corrected))).f05

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fairseq_gec.backends.ensemble import Ensemble
+from fairseq_gec.backends.loading import read_group
 from fairseq_gec.benchmarks.widening import widen
 from fairseq_gec.errors import InputError
 from fairseq_gec.preprocess.downloads import cache_folder
@@ -23,7 +24,7 @@ class Models:
 
     @classmethod
     def given(cls, names: Sequence[str]) -> "Models":
-        ensemble = Ensemble.load(names)
+        ensemble = Ensemble.build(read_group(names))
         if ensemble.models[0].form != "text":
             raise InputError("CTranslate2 runs only models of the text form.")
         return cls(ensemble, ensemble)
@@ -37,7 +38,7 @@ class Models:
         checkpoints = sorted(
             stages[-1].folder.glob("checkpoint_*_*.pt"), key=_updates, reverse=True
         )
-        narrow = Ensemble.load(checkpoints[:_MEMBERS])
+        narrow = Ensemble.build(read_group(checkpoints[:_MEMBERS]))
         return cls(widen(narrow, widening), narrow)
 
 

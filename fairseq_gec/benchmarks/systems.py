@@ -1,23 +1,25 @@
 """Runs one system on the gold sources, in a process of its own so that its memory is its own."""
 
 import multiprocessing
-import resource
-import sys
+import os
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from fairseq_gec.benchmarks.processes import peak_memory
+from fairseq_gec.correction.sentences import SentenceCorrector
 from fairseq_gec.languages.language import Language
+from fairseq_gec.models.files import TRANSFORMERS_FILE
 from fairseq_gec.models.names import is_transformers_model, path_of
+from fairseq_gec.models.settings import Settings
 from fairseq_gec.preprocess.confusion.speller import Aspell
 from fairseq_gec.preprocess.noise import match_case
 from fairseq_gec.text.edits import apply_to_words
 from fairseq_gec.text.tokens import plain
 
 Sources = Sequence[list[str]]
-_MAXRSS_BYTES = 1 if sys.platform == "darwin" else 1024
 
 
 @dataclass
@@ -31,17 +33,15 @@ class Run:
 
 def run_apart(function: Callable[..., Run], *arguments: object) -> Run:
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(function, *arguments).result()
+        pid, job = pool.submit(os.getpid).result(), pool.submit(function, *arguments)
+        peak = peak_memory(pid, lambda: not job.done())
+        return replace(job.result(), peak_memory_bytes=peak)
 
 
-def run_models(
-    models: list[str], overrides: list[str], language: Language, sources: Sources
-) -> Run:
-    from fairseq_gec.correction.sentences import SentenceCorrector
-
-    corrector = SentenceCorrector.load(models, overrides, language)
+def run_models(models: list[str], settings: Settings, language: Language, sources: Sources) -> Run:
+    corrector = SentenceCorrector.load(models, settings, language)
     run = _timed(lambda: list(map(apply_to_words, sources, corrector.best(sources))))
-    run.parameters = sum(voter.parameters for voter in corrector.voters)
+    run.parameters = sum(backend.parameters for backend in corrector.backends)
     run.disk_bytes = sum(map(_size, models))
     return run
 
@@ -63,14 +63,7 @@ def _timed(correct: Callable[[], list[list[str]]]) -> Run:
     started = time.perf_counter()
     outputs = correct()
     speed = len(outputs) / (time.perf_counter() - started)
-    return Run(list(map(" ".join, outputs)), None, None, speed, _peak_memory())
-
-
-def _peak_memory() -> int:
-    status = Path("/proc/self/status")
-    if status.exists():  # Linux's getrusage would count the parent's peak too
-        return 1024 * int(status.read_text().partition("VmHWM:")[2].split()[0])
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * _MAXRSS_BYTES
+    return Run(list(map(" ".join, outputs)), None, None, speed)
 
 
 def _size(name: str) -> int:
@@ -78,5 +71,5 @@ def _size(name: str) -> int:
     if not path.exists() and is_transformers_model(name):
         from huggingface_hub import try_to_load_from_cache
 
-        path = Path(str(try_to_load_from_cache(name, "config.json"))).parent
+        path = Path(str(try_to_load_from_cache(name, TRANSFORMERS_FILE))).parent
     return sum(each.stat().st_size for each in (path, *path.glob("*")) if each.is_file())

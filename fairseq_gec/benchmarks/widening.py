@@ -14,8 +14,11 @@ _SIZES = ("embed_dim", "attention_heads", "input_dim", "output_dim")
 def widen(ensemble: Ensemble, times: int) -> Ensemble:
     """For models like conf/model/transformer_narrow.yaml: tied, unscaled and normalising first."""
     architectures = [
-        {key: times * value if key.endswith(_SIZES) else value for key, value in each.items()}
-        for each in ensemble.architectures
+        {
+            key: times * value if key.endswith(_SIZES) else value
+            for key, value in each.architecture.items()
+        }
+        for each in ensemble.stored
     ]
     models = [build_model(each, ensemble.vocabularies).eval() for each in architectures]
     for narrow, wide in zip(ensemble.models, models, strict=True):
@@ -30,4 +33,4 @@ def widen(ensemble: Ensemble, times: int) -> Ensemble:
                 "decoder.layer_norm"
             )
             weights[name].data = weight.data.repeat(*repeats) / (times if is_summed else 1)
-    return replace(ensemble, models=models, architectures=architectures)
+    return Ensemble(models, [replace(ensemble.stored[0], architecture=a) for a in architectures])

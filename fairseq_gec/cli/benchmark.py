@@ -2,21 +2,35 @@
 
 import argparse
 import json
+from itertools import chain
 from pathlib import Path
 
 from tabulate import tabulate
 
 from fairseq_gec.config import compose_config, overrides_under, validated
-from fairseq_gec.errors import InputError, import_extra
-from fairseq_gec.models.settings import correct_config
+from fairseq_gec.errors import InputError, require_extra
+from fairseq_gec.models.settings import Settings
 from fairseq_gec.preprocess.downloads import local_path
+from fairseq_gec.text.files import read_lines
 from fairseq_gec.text.m2 import read_m2
 from fairseq_gec.text.progress import say
+from fairseq_gec.text.tokens import detokenize
 
-_SHOWN = ("case", "peer", "ratio", "sentences_per_second", "f05", "peer_f05", "passes_per_sentence")
+_SHOWN = (
+    "case",
+    "peer",
+    "ratio",
+    "sentences_per_second",
+    "f05",
+    "peer_f05",
+    "passes_per_sentence",
+    "seconds",
+    "megabytes",
+)
 
 
 def main(args: argparse.Namespace) -> None:
+    require_extra("bench" if args.measure == "speed" else "train", f"`benchmark {args.measure}`")
     {"quality": _quality, "speed": _speed}[args.measure](args)
 
 
@@ -46,17 +60,25 @@ def _speed(args: argparse.Namespace) -> None:
     ]
     of_decoding = overrides_under(args.overrides, "decode.")
     own = [each for each in args.overrides if not overrides_under([each], "recipe.", "decode.")]
-    correct_config({}, of_decoding)
+    settings = Settings.parse(of_decoding)
     gold = read_m2(Path(local_path(args.gold))) if args.gold else None
-    import_extra("ctranslate2", "bench")
+    from fairseq_gec.benchmarks import processes
     from fairseq_gec.benchmarks.speed import Speed, SpeedConfig
     from fairseq_gec.benchmarks.speed_models import Models, held_out_sentences
 
     config = validated(SpeedConfig, compose_config("speed", own))
-    models = Models.given(args.model) if args.model else Models.trained(of_recipe, config.widening)
+    gold = gold or held_out_sentences(of_recipe)
+    sentences = (detokenize(" ".join(each.words)) for each in gold)
+    lines = list(read_lines(Path(config.text)) if config.text else sentences)
+    measured = processes.rows(config.cases, lines, config.process_lines)
+    if set(config.cases) - set(processes.CASES):
+        models = (
+            Models.given(args.model) if args.model else Models.trained(of_recipe, config.widening)
+        )
+        measured = chain(Speed(models, gold, config, settings).rows(), measured)
     rows = []
-    for row in Speed(models, gold or held_out_sentences(of_recipe), config, of_decoding).rows():
+    for row in measured:
         say(f"{row['case']}: {row['ratio']:.2f} times {row['peer']}")
         rows.append(row)
-    table = tabulate([[row[key] for key in _SHOWN] for row in rows], _SHOWN, floatfmt=".2f")
-    print(json.dumps(rows, indent=2) if args.json else table)
+    shown = [{key: row[key] for key in _SHOWN if key in row} for row in rows]
+    print(json.dumps(rows, indent=2) if args.json else tabulate(shown, "keys", floatfmt=".2f"))

@@ -19,7 +19,7 @@ def main(args: argparse.Namespace) -> None:
 
         job = Refit(overrides)
     elif args.recipe in names_in("table"):
-        from fairseq_gec.recipes.reports.table import Table
+        from fairseq_gec.recipes.table import Table
 
         job = Table(args.recipe, overrides, launcher)
     else:

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, repeat
 from typing import overload
 
@@ -26,8 +27,8 @@ from fairseq_gec.text.tokens import split_on_spaces
 
 class Corrector:
     def __init__(self, sentences: SentenceCorrector, settings: Settings) -> None:
-        self.sentences, self.config, self.language = sentences, sentences.config, sentences.language
-        language = self.language
+        self.sentences, self.config = sentences, replace(settings, decode=sentences.config)
+        self.language = language = sentences.language
         self._tokenizer = build_tokenizer(settings.tokenizer, language.code, language.abbreviations)
         self._types, morphology = ErrorTypes(language), morphology_of(language)
         may_open = morphology.may_open_sentence if morphology else lambda _: True

@@ -52,7 +52,7 @@ class SentenceCorrector:
     def load(
         cls, models: Models, settings: Settings, language: Language | None = None
     ) -> "SentenceCorrector":
-        """`language` is for a Hugging Face model that names none, and stands beside none that does."""
+        """`language` is for a Hugging Face model, if neither it nor another model names one."""
         names = [models] if isinstance(models, str | Path) else list(models)
         if not names:
             raise InputError("Name at least one model.")
@@ -77,17 +77,17 @@ class SentenceCorrector:
     def read(self, tokens: Tokens) -> Sentence:
         return Sentence(tokens, tuple(map(self.word, tokens)))
 
-    def _read_own(self, tokens: Tokens) -> Sentence:
+    def read_own(self, tokens: Tokens) -> Sentence:
         """One in another language is read as empty."""
         sentence = self.read(tokens)
         is_own = self.identifier.language_of(sentence.words) == self.language.code
         return sentence if is_own else Sentence((), ())
 
     def best(self, sentences: Sequence[Tokens]) -> list[list[Edit]]:
-        return self.edits(list(map(self._read_own, sentences)))
+        return self.edits(list(map(self.read_own, sentences)))
 
     def nbest(self, sentences: Sequence[Tokens], count: int) -> list[list[Scored]]:
-        return self.options(list(map(self._read_own, sentences)), count)
+        return self.options(list(map(self.read_own, sentences)), count)
 
     def edits(self, sentences: Sequence[Sentence]) -> list[list[Edit]]:
         """For sentences that are known to be in the models' language."""
@@ -115,8 +115,8 @@ class SentenceCorrector:
         """Distinct corrections, best first, without the thresholds."""
         others = [list[Edit]() for _ in sentences]
         for source in self._sources:
-            for edits, *pair in zip(others, sentences, source.propose(sentences), strict=True):
-                edits += self.guards[0].passed(*pair)
+            for i, candidates in enumerate(source.propose(sentences)):
+                others[i] += self.guards[0].passed(sentences[i], candidates)
 
         def guard(guards: Guards, part: Part, found: list[Candidate]) -> list[Edit]:
             start, end = part.offset, part.offset + len(part.chunk.words)

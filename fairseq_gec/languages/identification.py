@@ -32,14 +32,16 @@ class Identifier:
 
     def language_of(self, words: Sequence[str]) -> str | None:
         """None, for too few letters to tell."""
-        ours, lettered = sum(map(self._is_in_script, words)), sum(map(self._is_lettered, words))
-        if 0 < lettered <= 3 * ours:
-            return self.rival(words) or self.language.code
+        ours, lettered = self.in_script(words), sum(map(self._is_lettered, words))
+        if 0 < lettered <= 3 * len(ours):
+            return self.rival(ours) or self.language.code
         return OTHER_SCRIPT if not ours and lettered >= _FEWEST_WORDS else None
 
-    def rival(self, words: Sequence[str]) -> str | None:
+    def in_script(self, words: Sequence[str]) -> list[str]:
+        return list(filter(self._is_in_script, words))
+
+    def rival(self, ours: Sequence[str]) -> str | None:
         """The code of a language that explains the words in our script far better."""
-        ours = list(filter(self._is_in_script, words))
         known = self._count(ours)
         if len(ours) - known < max(1, _STRANGE_SHARE * len(ours)):
             return None
@@ -52,7 +54,7 @@ class Identifier:
 
     def reads_as(self, words: Sequence[str], code: str) -> bool:
         """For a sentence that stands among those of another language, however short it is."""
-        other, ours = _bundled(code), list(filter(self._is_in_script, words))
+        other, ours = _bundled(code), self.in_script(words)
         return other is not None and other._count(ours) >= self._count(ours)
 
     def _count(self, words: Sequence[str]) -> int:

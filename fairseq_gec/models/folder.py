@@ -68,7 +68,7 @@ class StoredModel:
         if any(self.weights.parent.glob(GRAPH_FILE.format("*", "*"))):
             raise self.mismatch()
         lent = next(BUNDLED.glob(f"*/{own[0].name}"), None)
-        return lent and [lent.with_name(path.name) for path in own]
+        return [lent.with_name(path.name) for path in own] if lent else None
 
     def mismatch(self) -> InputError:
         description = self.weights.with_name(MODEL.name)

@@ -20,7 +20,7 @@ class Pass:
     @cached_property
     def visible(self) -> Tensor:
         """[rows, 1, width, keys]. It also hides what rejected drafts left in the cache."""
-        keys = torch.arange(int(self.positions.max()) + 1, device=self.steps.device)
+        keys = torch.arange(int(self.positions.max()) + 1, device=self.slots.device)
         return keys <= self.positions[:, None, :, None]
 
 

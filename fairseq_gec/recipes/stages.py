@@ -9,7 +9,6 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from string import digits
 from typing import Any
 
 from filelock import FileLock
@@ -29,6 +28,7 @@ class Stage:
     build: Callable[[Path], dict[str, Any] | None]  # may return facts to record
     # Its share in each job that a launcher may take, such as seed1 or shard0.
     jobs: dict[str, Callable[[], Any]] = field(default_factory=dict)
+    job_kind: str = ""  # jobs of one kind are launched together
 
     def run(self) -> None:
         """A job of an earlier run may still be at work here, and is then waited for."""
@@ -78,9 +78,8 @@ class Plan:
             stage.run()
 
     def _jobs_beside(self, first: Stage) -> list[str]:
-        kinds = {job.rstrip(digits) for job in first.jobs}
-        left = (job for stage in self.stages if not stage.is_done() for job in stage.jobs)
-        return [job for job in dict.fromkeys(left) if job.rstrip(digits) in kinds]
+        alike = (each for each in self.stages if each.job_kind == first.job_kind)
+        return list(dict.fromkeys(job for each in alike if not each.is_done() for job in each.jobs))
 
     def run_job(self, job: str) -> None:
         for stage in self.stages:

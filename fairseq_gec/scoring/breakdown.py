@@ -1,13 +1,14 @@
 """Counts by error type, by operation and by the gold file's own tags."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from fairseq_gec.languages.error_types import ErrorTypes
 from fairseq_gec.scoring.counts import Counts
 from fairseq_gec.scoring.judgement import Judgement
+from fairseq_gec.text.edits import Edit
 from fairseq_gec.text.m2 import AnnotatedSentence, corrections
 
 
@@ -28,6 +29,27 @@ class Breakdown:
         }
 
 
+def of_types(
+    gold: Sequence[AnnotatedSentence],
+    judgements: Sequence[Judgement],
+    types: ErrorTypes,
+    names: Collection[str],
+) -> list[Judgement]:
+    """The judgements of the edits of some types alone, as for their intervals."""
+    return [
+        Judgement(
+            [each for each in true if _type(types, sentence, each.edit) in names],
+            [edit for edit in false if _type(types, sentence, edit) in names],
+            [each for each in missed if _type(types, sentence, each.edit) in names],
+        )
+        for sentence, (true, false, missed) in zip(gold, judgements, strict=True)
+    ]
+
+
+def _type(types: ErrorTypes, sentence: AnnotatedSentence, edit: Edit) -> str:
+    return types.of(" ".join(sentence.words[edit.start : edit.end]), corrections(edit)[0])
+
+
 def break_down(
     gold: Sequence[AnnotatedSentence], judgements: Sequence[Judgement], types: ErrorTypes
 ) -> Breakdown:
@@ -36,7 +58,7 @@ def break_down(
         for outcome, edits in (("tp", true), ("fp", [(e, "") for e in false]), ("fn", missed)):
             for edit, tag in edits:
                 edit = edit._replace(replacement=corrections(edit)[0])
-                names = types.of_edit(sentence.words, edit), edit.operation, tag
+                names = _type(types, sentence, edit), edit.operation, tag
                 for tally, name in zip(tallies, names, strict=True):
                     if name:
                         tally[name][outcome] += 1

@@ -1,7 +1,7 @@
 """n-best lists by drafting.
 
-The pass that checks a draft also gives the rivals of its least sure steps. The likeliest deviations are
-expanded first, each from its parent's cache, and each is completed by drafting.
+The pass that checks a draft also gives the rivals of its least sure steps. The likeliest
+deviations are expanded first, and each is completed by drafting.
 """
 
 import heapq

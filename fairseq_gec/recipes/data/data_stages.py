@@ -126,7 +126,7 @@ class DataStages:
         recipe, gold = self._recipe, list(read_pairs(self.train))
         text = partial(read_lines, self.text.folder / _TEXT)
         model = fit_spelling(recipe.language, text, gold, recipe.spelling_words)
-        model.write(folder / SPELLING.name)
+        SPELLING.write(model, folder)
 
     def _corpus(self, config: CorpusConfig) -> Corpus:
         text, lines = self.text.folder / _TEXT, self.text.record()["lines"]

@@ -19,6 +19,7 @@ from fairseq_gec.preprocess.noise.round_trip import RoundTripNoise
 from fairseq_gec.preprocess.pairs import GoldSentence
 from fairseq_gec.recipes.recipe import Recipe
 from fairseq_gec.text.exercise_files import read_exercises
+from fairseq_gec.text.exercises import as_pairs
 from fairseq_gec.text.files import read_lines, suffix_of
 from fairseq_gec.text.m2 import AnnotatedSentence, read_m2
 from fairseq_gec.text.tokenizers import build_tokenizer
@@ -62,7 +63,7 @@ def read_inputs(recipe: Recipe) -> Inputs:
         labelled = read_exercises(Path(recipe.assessment.labels))
         labels.check_enough(answer for each in labelled for answer in each.answers)
         trained, _ = labels.split(labelled, recipe.assessment.trained_share)
-        train += tokenized_gold(labels.as_pairs(trained), tokenizer)
+        train += tokenized_gold(as_pairs(trained), tokenizer)
 
     sets = {HELD_OUT: _annotated(held_out)} if held_out else {}
     if recipe.evaluation.m2:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import chain, pairwise
 from typing import NamedTuple
 
@@ -36,7 +37,7 @@ def fit_spelling(
 ) -> SpellingModel:
     """`text` is read twice. `size` is the number of words to keep."""
     counter = SpellingCounter(language, text, [target for _, target in gold], size)
-    is_doubtful = Suggester(language, SpellingModel()).is_doubtful
+    is_doubtful = cache(Suggester(language, SpellingModel()).is_doubtful)
     bundled = [row[:2] for row in word_errors(all_patterns(language, []))]
 
     def counted(pairs: Sequence[Pair], meanings: Iterable[_Meaning]) -> SpellingModel:

@@ -34,7 +34,7 @@ def evaluate(recipe: Recipe, system: System, sets: dict[str, Any], folder: Path)
     outputs: dict[str, list[Output]] = {name: [] for name in sets}
     thresholds = dict.fromkeys(members, recipe.decode.threshold)
     for member, corrector in progress(members.items(), "systems", len(members)):
-        corrected = {name: _correct(corrector, gold) for name, gold in sets.items()}
+        corrected = {name: at_any_threshold(corrector, gold) for name, gold in sets.items()}
         if recipe.evaluation.tune_threshold:
             curve = scorers[HELD_OUT].curve(Output(member, [], at_threshold=corrected[HELD_OUT]))
             thresholds[member] = max(curve.items(), key=lambda point: point[1].f05)[0]
@@ -63,7 +63,7 @@ def evaluate(recipe: Recipe, system: System, sets: dict[str, Any], folder: Path)
     return {"scores": tables, "parameters": first_member.backends[0].parameters}
 
 
-def _correct(corrector: SentenceCorrector, gold: Gold) -> Callable[[float], list[str]]:
+def at_any_threshold(corrector: SentenceCorrector, gold: Gold) -> Callable[[float], list[str]]:
     """Decode once. The result gives the corrected sentences at any threshold."""
     sources = [each.words for each in gold]
     found = list(zip(sources, corrector.best(sources), strict=True))

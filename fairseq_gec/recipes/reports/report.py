@@ -7,9 +7,10 @@ from typing import Any
 
 from fairseq_gec.recipes.data.inputs import HELD_OUT
 from fairseq_gec.recipes.recipe import Recipe
+from fairseq_gec.recipes.training.system import ENSEMBLE
 
 _MEASURES = ("precision", "recall", "f05")
-ENSEMBLE, MEAN, ORACLE = "ensemble", "mean", "oracle"
+MEAN, ORACLE = "mean", "oracle"
 PAGE = "report.html"
 
 

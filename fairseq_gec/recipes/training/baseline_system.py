@@ -23,10 +23,9 @@ from fairseq_gec.models.pretrained import Reading
 from fairseq_gec.models.settings import DecodeConfig, Settings
 from fairseq_gec.recipes.data.data_stages import PAIRS_FILE, DataStages
 from fairseq_gec.recipes.recipe import BaselineConfig, Phase, Recipe
-from fairseq_gec.recipes.reports.report import ENSEMBLE
 from fairseq_gec.recipes.stages import Plan, Stage
 from fairseq_gec.recipes.training import baseline_job
-from fairseq_gec.recipes.training.system import System
+from fairseq_gec.recipes.training.system import ENSEMBLE, System
 from fairseq_gec.recipes.training.training_log import TrainingLog, run_logged
 from fairseq_gec.text.output import write_lines
 
@@ -115,7 +114,7 @@ class BaselineSystem(System):
 
     def _placed(self, job: training.Job, folder: Path) -> training.Job:
         """With absolute paths, since other processes may run it."""
-        self._reading.write(folder)
+        READING.write(self._reading, folder)
         start = str(Path(job.start).absolute()) if Path(job.start).exists() else job.start
         pairs, valid = (str(Path(name).absolute()) for name in (job.pairs, job.valid))
         return replace(job, start=start, pairs=pairs, valid=valid, folder=str(folder.absolute()))
@@ -124,7 +123,9 @@ class BaselineSystem(System):
         assert self._config.search
         cores, gpus = self._recipe.cores or os.cpu_count() or 1, self._recipe.count_gpus()
         return {
-            "values": population.search(self._placed(job, folder), self._config.search, cores, gpus)
+            "values": population.search(
+                self._placed(job, folder), baseline_job.correct, self._config.search, cores, gpus
+            )
         }
 
     def _train(self, job: training.Job, tuned: Stage | None, folder: Path) -> None:

@@ -16,11 +16,10 @@ from fairseq_gec.models.folder import read_folder, store_settings
 from fairseq_gec.models.settings import DecodeConfig
 from fairseq_gec.recipes.data.data_stages import DataStages
 from fairseq_gec.recipes.recipe import Phase, Recipe
-from fairseq_gec.recipes.reports.report import ENSEMBLE
 from fairseq_gec.recipes.stages import Plan, Stage
 from fairseq_gec.recipes.training.fairseq_training import Training
 from fairseq_gec.recipes.training.start import Start
-from fairseq_gec.recipes.training.system import System
+from fairseq_gec.recipes.training.system import ENSEMBLE, System
 
 
 class FairseqSystem(System):
@@ -53,7 +52,7 @@ class FairseqSystem(System):
         return stage, stage.folder / f"checkpoint_{phase.keep}.pt"
 
     def export(self, model: Path, decode: DecodeConfig) -> dict[str, SentenceCorrector]:
-        spelling = self.spelling and SPELLING.find(SpellingModel, self.spelling.folder)
+        spelling = SPELLING.find(SpellingModel, self.spelling.folder) if self.spelling else None
         trained = read_group(list(self.checkpoints.values()))
         Ensemble.build([replace(each, spelling=spelling) for each in trained]).save(model)
         stored = read_folder(model)  # scored as users will run it, with weights in half precision

@@ -11,6 +11,8 @@ from fairseq_gec.recipes.stages import Plan, Stage
 if TYPE_CHECKING:
     from fairseq_gec.correction.sentences import SentenceCorrector
 
+ENSEMBLE = "ensemble"
+
 
 class System(ABC):
     def __init__(self, plan: Plan, recipe: Recipe) -> None:
@@ -30,7 +32,7 @@ class System(ABC):
                 later -= phase.updates or 0
                 start = self.checkpoints.get(seed)
                 stage, checkpoint = self._add_training(name, phase, seed, earlier, start, later)
-                stage.jobs[f"seed{seed}"] = stage.run
+                stage.job_kind, stage.jobs[f"seed{seed}"] = "seed", stage.run
                 self.stages.setdefault(seed, []).append(stage)
                 self.checkpoints[seed], earlier = checkpoint, [stage, phase.keep]
 
