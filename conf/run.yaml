@@ -27,6 +27,7 @@ language:
 
 text:                    # clean monolingual text
   path: ???              # a .txt, .gz or .xz file, a folder of them, or cc100:uk; null: none
+  more: []               # further files, such as the project's own written:uk/life.txt
   weights: {}            # start of a file's name: how often its sentences count
   exclude: []            # text, TSV or M2 files whose sentences are removed, as the scored ones are
   sentences: null        # stop after this many

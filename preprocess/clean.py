@@ -33,8 +33,12 @@ class TextConfig:
     min_tokens: int
     max_tokens: int
     exclude: list[str] = field(default_factory=list)
+    more: list[str] = field(default_factory=list)
 
     def files(self) -> list[Path]:
+        return [*map(Path, self.more), *self._in_path()]
+
+    def _in_path(self) -> list[Path]:
         if self.path is None:
             return []
         path = Path(self.path)

@@ -18,6 +18,7 @@ _SHA256 = {
     "unlp:gec-fluency/valid": "30f2a026bd1571ebcea9ce2e5e9a0c6172cdc3d35eb39de6ba079947bc4b5558",
 }
 _RETRIES = 1
+_WRITTEN = Path(__file__).with_name("written")  # the project's own, model-written text
 
 
 def cache_folder() -> Path:
@@ -25,8 +26,10 @@ def cache_folder() -> Path:
 
 
 def local_path(name: str) -> str:
-    """The file of a public name. Anything else is a path already."""
+    """The file of a public or bundled name. Anything else is a path already."""
     source, _, rest = name.partition(":")
+    if source == "written" and not Path(name).exists():
+        return str(_WRITTEN / rest)
     if source not in _SOURCES or not rest or Path(name).exists():
         return name
     pattern, suffix, address = _SOURCES[source]

@@ -52,9 +52,9 @@ class _Network:
         self._encoder, self._decoder, self._steps = (_session(path, data) for path in graphs)
         self._encoder_inputs = [each.name for each in self._encoder.get_inputs()]
 
-    def encode(self, sources: Sequence[Sequence[int]]) -> np.ndarray:
+    def encode(self, sources: Sequence[Sequence[int]]) -> list[np.ndarray]:
         inputs = self._inputs(sources)
-        return self._encoder.run(None, {n: getattr(inputs, n) for n in self._encoder_inputs})[0]
+        return self._encoder.run(None, {n: getattr(inputs, n) for n in self._encoder_inputs})
 
     def decode(self, memory: np.ndarray, *arrays: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         names = ("memory", "lengths", "sources", "steps", "positions", "is_real")

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from pathlib import Path
 from typing import Any
 
+from fairseq_gec.languages.data_files import DATA
 from fairseq_gec.languages.language import Language
 from fairseq_gec.languages.spelling import Speller
 from fairseq_gec.text.tokens import CACHED_READINGS
 
-CYRILLIC_MODEL = Path(__file__).with_name("data") / "cyrillic" / "langid.npz.xz"
+CYRILLIC_MODEL = DATA / "cyrillic" / "langid.npz.xz"
 OTHER_SCRIPT = "other"
 _FEWEST_WORDS = 4  # fewer in another script are a name, or a command
 _STRANGE_SHARE = 0.1  # fewer unknown words than this raise no doubt

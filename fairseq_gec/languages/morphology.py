@@ -1,5 +1,6 @@
 """What pymorphy3 knows about words."""
 
+from collections.abc import Hashable
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
@@ -67,6 +68,13 @@ class Morphology:
         return tuple(
             [Reading(p.normal_form, *self._of_tag(p.tag)) for p in self._analyzer.parse(word)]
         )
+
+    def lexeme(self, word: str, reading: Reading) -> Hashable:
+        """The same for all forms of a reading's lemma."""
+        return self._analyzer.parse(word)[self.readings(word).index(reading)].normalized
+
+    def forms(self, lexeme: Any) -> list[tuple[str, Reading]]:
+        return [(f.word, Reading(f.normal_form, *self._of_tag(f.tag))) for f in lexeme.lexeme]
 
     def other_forms(self, word: str) -> dict[str, Change]:
         """Other forms of a lower-case word's likeliest lemma, each with its smallest change."""

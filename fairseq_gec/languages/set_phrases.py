@@ -1,20 +1,17 @@
 """Idioms that look like lists or clauses, and take no punctuation inside: `ни свет ни заря`."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
+from fairseq_gec.languages.data_files import rows
 from fairseq_gec.languages.language import Language
-from fairseq_gec.text.files import read_lines
-
-_DATA = Path(__file__).with_name("data")
 
 
 class SetPhrases:
     def __init__(self, language: Language) -> None:
-        self._language, path = language, _DATA / language.code / "set_phrases.txt"
+        self._language = language
         # For each pair of neighbours: the phrases that have it, and how many words precede its gap.
         self._by_pair: dict[tuple[str, ...], list[tuple[list[str], int]]] = {}
-        for phrase in map(str.split, read_lines(path) if path.is_file() else ()):
+        for phrase in (row[0].split() for row in rows(language, "set_phrases.txt")):
             for gap in range(1, len(phrase)):
                 self._by_pair.setdefault(tuple(phrase[gap - 1 : gap + 1]), []).append((phrase, gap))
 

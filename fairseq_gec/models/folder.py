@@ -78,8 +78,8 @@ class StoredModel:
 
 
 def shape_of(architecture: Architecture) -> Architecture:
-    """Dropout may differ from phase to phase."""
-    return {key: value for key, value in architecture.items() if key != "dropout"}
+    """Dropout may differ from phase to phase, and the weights show whether there are forms."""
+    return {k: value for k, value in architecture.items() if k not in ("dropout", "predict_forms")}
 
 
 def check_uniform(models: Sequence[StoredModel]) -> None:

@@ -16,8 +16,9 @@ class EditsNetwork:
         self._device = next(model.parameters()).device
 
     @torch.inference_mode()
-    def encode(self, sources: Sequence[Sequence[int]]) -> Tensor:
-        return self._encoder.encode(self._encoder.inputs(sources, self._device))
+    def encode(self, sources: Sequence[Sequence[int]]) -> list[Any]:
+        states, *forms = self._encoder.encode(self._encoder.inputs(sources, self._device))
+        return [states, *(each.cpu().numpy() for each in forms)]
 
     @torch.inference_mode()
     def decode(self, memory: Tensor, *arrays: np.ndarray) -> tuple[Tensor, np.ndarray]:

@@ -6,6 +6,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
+from fairseq_gec.languages.expectation import CLASSES
 from fairseq_gec.models.inputs import Inputs
 from fairseq_gec.network.layers import EncoderLayer, hiding, rows_of
 from fairseq_gec.network.padding import Packing
@@ -55,22 +56,32 @@ class Encoder(nn.Module):
             self.places = nn.Embedding(_PLACES, width)
             nn.init.normal_(self.places.weight, std=EMBEDDING_SPREAD)
             self.piece_norm = nn.LayerNorm(width)
+        self.forms = (
+            nn.Sequential(nn.Linear(width, width), nn.GELU(), nn.Linear(width, len(CLASSES)))
+            if cfg.predict_forms
+            else None
+        )
 
-    def encode(self, inputs: Inputs) -> Tensor:
-        """A state for each piece, [batch, length, width]."""
+    def encode(self, inputs: Inputs) -> list[Tensor]:
+        """A state for each piece, [batch, length, width].
+
+        With `forms`, also the probabilities of what belongs in each word's place, [batch, words,
+        classes]. A dictionary spells a form far better than a small decoder can.
+        """
         pieces, is_piece = self.pieces(inputs.tokens), inputs.tokens != PAD
         if self.word_features is None:
-            return self._in_context(pieces, is_piece)
+            return [self._in_context(pieces, is_piece)]
         words = self.word_features(inputs.features, inputs.lemmas)
         rows = torch.arange(pieces.size(0), device=pieces.device)
         if not self._is_over_words:
-            return self._in_context(pieces + rows_of(words, rows, inputs.words), is_piece)
+            return [self._in_context(pieces + rows_of(words, rows, inputs.words), is_piece)]
         numbers = torch.arange(words.size(1), device=words.device)
         has_piece = (inputs.words[:, None] == numbers[:, None]) & is_piece[:, None]
         words = words + has_piece.type_as(pieces) @ pieces
         words = self._in_context(words, numbers < inputs.word_counts[:, None])
         pieces = self.piece_norm(pieces + self.places(inputs.following.clamp(max=_PLACES - 1)))
-        return rows_of(words, rows, inputs.words) + pieces
+        states = rows_of(words, rows, inputs.words) + pieces
+        return [states, self.forms(words).float().softmax(-1)] if self.forms else [states]
 
     def _in_context(self, x: Tensor, is_real: Tensor) -> Tensor:
         x, packing = self.dropout(self.input_norm(x)) * is_real[..., None], Packing(is_real)

@@ -31,8 +31,10 @@ def export(model: Any, stored_names: Sequence[str], paths: Sequence[Path]) -> No
     """The encoder, the decoder and its output layer, which read `stored_names` end to end."""
     encoder, decoder = model.eval().encoder, model.decoder
     inputs = encoder.inputs([[4, 4, 4], [4]], torch.device("cpu"))
+    memory, *forms = encoder.encode(inputs)
+    encoded = {"encoded": 3} | ({"forms": 3} if forms else {})
     draft = {
-        "memory": encoder.encode(inputs),
+        "memory": memory,
         "lengths": torch.tensor([4, 2]),
         "sources": torch.tensor([0, 0, 1]),
         "steps": torch.full((3, 5), 4),
@@ -41,7 +43,7 @@ def export(model: Any, stored_names: Sequence[str], paths: Sequence[Path]) -> No
     }
     states = {"states": decoder.draft(*draft.values())[0]}
     parts = [
-        (lambda *each: encoder.encode(Inputs(*each)), inputs._asdict(), {"encoded": 3}),
+        (lambda *each: encoder.encode(Inputs(*each)), inputs._asdict(), encoded),
         (decoder.draft, draft, {"states": 2, "keeping": 1}),
         (decoder.output_layer, states, {"log_probs": 2}),
     ]
@@ -64,9 +66,9 @@ def export(model: Any, stored_names: Sequence[str], paths: Sequence[Path]) -> No
 
 
 def _traced(part: _Part, examples: Mapping[str, Tensor], outputs: Mapping[str, int]) -> Any:
-    """By TorchScript's exporter, which takes a second where the newer one takes half a minute."""
+    """By TorchScript's exporter, which is quick and needs no further package."""
     ranks = {name: tensor.ndim for name, tensor in examples.items()} | dict(outputs)
-    has_width = ("features", "memory", "encoded", "states", "log_probs")
+    has_width = ("features", "memory", "encoded", "forms", "states", "log_probs")
     axes = {name: list(range(rank - (name in has_width))) for name, rank in ranks.items()}
     file = io.BytesIO()
     with warnings.catch_warnings(action="ignore"):

@@ -15,6 +15,8 @@ from fairseq_gec.text.vocabulary import PAD
 
 
 class TextPasses:
+    forms: np.ndarray | None = None
+
     @torch.inference_mode()
     def __init__(self, model: Any, sources: Sequence[Sequence[int]]) -> None:
         self._model, self._decoder, encoder = model, model.decoder, model.encoder

@@ -16,24 +16,28 @@ class EditWeightedConfig(FairseqDataclass):
     edit_weight: float = field(
         default=1.0, metadata={"help": "weight of the steps that change the source; copies weigh 1"}
     )
+    form_weight: float = field(default=2.0, metadata={"help": "weight of --predict-forms' loss"})
 
 
 @register_criterion("edit_weighted_cross_entropy", dataclass=EditWeightedConfig)
 class EditWeightedCrossEntropy(FairseqCriterion):
-    def __init__(self, task: Any, label_smoothing: float, edit_weight: float) -> None:
+    def __init__(self, task: Any, label_smoothing: float, edit_weight: float, form_weight: float) -> None:
         super().__init__(task)
         self.label_smoothing = label_smoothing
-        self.edit_weight = edit_weight
+        self.edit_weight, self.form_weight = edit_weight, form_weight
 
     def forward(
         self, model: Any, sample: dict[str, Any], reduce: bool = True
     ) -> tuple[Tensor, int, dict[str, float]]:
-        states, _ = model(**sample["net_input"], features_only=True)
+        states, extra = model(**sample["net_input"], features_only=True)
         is_step = sample["target"].ne(self.padding_idx)
         losses, nll = model.losses(states[is_step], sample["target"][is_step], self.label_smoothing)
         weights = 1 + (self.edit_weight - 1) * sample["edited"][is_step]
         loss = (losses.flatten() * weights).sum()
+        of_forms = model.form_loss(extra["forms"], sample) if "forms" in (extra or ()) else loss * 0
+        loss = loss + self.form_weight * of_forms
         log = {
+            "form_loss": of_forms.item(),
             "loss": loss.item(),
             "nll_loss": nll.sum().item(),
             "ntokens": sample["ntokens"],
@@ -45,7 +49,7 @@ class EditWeightedCrossEntropy(FairseqCriterion):
     @classmethod
     def reduce_metrics(cls, logging_outputs: list[dict[str, Any]]) -> None:
         steps = float(sum(log.get("ntokens", 0) for log in logging_outputs))
-        for name in ("loss", "nll_loss"):
+        for name in ("loss", "nll_loss", "form_loss"):
             bits = float(sum(log.get(name, 0) for log in logging_outputs)) / math.log(2)
             metrics.log_scalar(name, bits / max(steps, 1), steps, round=4)
 

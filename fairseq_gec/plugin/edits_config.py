@@ -22,6 +22,7 @@ class EditsConfig(FairseqDataclass):
     # Not a flag: fairseq turns a flag round for an architecture whose default is true.
     encoder_unit: str = option("piece", "what the encoder's layers run over: piece or word")
     lemma_buckets: int = option(0, "vectors that lemmas share by their hash; 0 means none")
+    predict_forms: bool = option(False, "also learn which form belongs in each word's place")
 
 
 SIZES: dict[str, dict[str, Any]] = {

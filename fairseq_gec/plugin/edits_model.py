@@ -12,6 +12,7 @@ from fairseq_gec.models.vocabularies import Vocabularies
 from fairseq_gec.network.padding import pad, unpad
 from fairseq_gec.plugin.edits_config import SIZES, EditsConfig, option
 from fairseq_gec.plugin.edits_modules import EditsDecoder, EditsEncoder
+from fairseq_gec.plugin.form_labels import FormLabels
 from fairseq_gec.text.script import KEEP, write_script
 from fairseq_gec.text.vocabulary import EOS, PAD
 
@@ -33,13 +34,18 @@ class EditsModel(FairseqEncoderDecoderModel):
             raise InputError("--encoder-unit must be piece or word.")
         if cfg.encoder_unit == "word" and cfg.no_word_features:
             raise InputError("--no-word-features needs --encoder-unit piece.")
+        has_words = cfg.encoder_unit == "word" and task.vocabularies.language.morphology
+        if cfg.predict_forms and not has_words:
+            raise InputError("--predict-forms needs --encoder-unit word, and language.morphology.")
         encoder = EditsEncoder(cfg, task.source_dictionary, task.vocabularies)
-        return cls(encoder, EditsDecoder(cfg, encoder.pieces, dictionary=task.target_dictionary))
+        model = cls(encoder, EditsDecoder(cfg, encoder.pieces, dictionary=task.target_dictionary))
+        model.form_labels = FormLabels(task.vocabularies) if cfg.predict_forms else None
+        return model
 
-    def forward(self, *args: Any, **kwargs: Any) -> tuple[Tensor, None]:
-        output, _ = super().forward(*args, **kwargs)
+    def forward(self, *args: Any, **kwargs: Any) -> tuple[Tensor, Any]:
+        output, encoded = super().forward(*args, **kwargs)
         if kwargs.get("features_only"):
-            return output, None
+            return output, encoded
         # fairseq's label smoothing sums over all steps, the impossible ones too.
         return output.nan_to_num(nan=math.nan, neginf=_IMPOSSIBLE), None
 
@@ -53,6 +59,7 @@ class EditsModel(FairseqEncoderDecoderModel):
         return {
             **sample,
             "net_input": {**net_input, "prev_output_tokens": previous % self.decoder.step_count},
+            "text": sample["target"],
             "target": target % self.decoder.step_count,
             "edited": (target != KEEP) & (target != EOS) & (target != PAD),
             "ntokens": sum(len(script) + 1 for script in scripts),
@@ -60,6 +67,12 @@ class EditsModel(FairseqEncoderDecoderModel):
 
     def losses(self, states: Tensor, targets: Tensor, smoothing: float) -> tuple[Tensor, Tensor]:
         return self.decoder.losses(states, targets, smoothing)
+
+    def form_loss(self, forms: Tensor, sample: dict[str, Any]) -> Tensor:
+        """A right word often fills several slots, and any of them counts."""
+        sources, targets = unpad(sample["net_input"]["src_tokens"]), unpad(sample["text"])
+        labels = forms.new_tensor(self.form_labels(sources, targets, forms.size(1)))
+        return -(forms * labels).sum(-1)[labels.any(-1)].clamp(min=math.exp(_IMPOSSIBLE)).log().sum()
 
 
 def _register(name: str, defaults: dict[str, Any]) -> None:

@@ -16,7 +16,7 @@ from fairseq_gec.network.padding import as_tensors, unpad
 from fairseq_gec.text.tokens import CACHED_READINGS, CACHED_WORDS
 from fairseq_gec.text.vocabulary import PAD
 
-EncoderOut = dict[str, Tensor]  # "states" [batch, length, width] and "lengths" [batch]
+EncoderOut = dict[str, Tensor]  # "lengths" [batch], and what `Encoder.encode` gives
 
 
 class EditsEncoder(Encoder, FairseqEncoder):
@@ -33,8 +33,9 @@ class EditsEncoder(Encoder, FairseqEncoder):
 
     def forward(self, src_tokens: Tensor, src_lengths: Tensor, **_: Any) -> EncoderOut:
         """`src_tokens` [batch, length] end in EOS and are padded on the right."""
-        states = self.encode(self.inputs(unpad(src_tokens), src_tokens.device))
-        return {"states": states, "lengths": src_tokens.ne(PAD).sum(1)}
+        encoded = self.encode(self.inputs(unpad(src_tokens), src_tokens.device))
+        named = dict(zip(("states", "forms"), encoded, strict=False))
+        return {**named, "lengths": src_tokens.ne(PAD).sum(1)}
 
     def reorder_encoder_out(self, encoder_out: EncoderOut, new_order: Tensor) -> EncoderOut:
         return {name: value[new_order] for name, value in encoder_out.items()}
@@ -48,14 +49,14 @@ class EditsDecoder(Decoder, FairseqIncrementalDecoder):
         incremental_state: dict[str, Any] | None = None,
         features_only: bool = False,
         **_: Any,
-    ) -> tuple[Tensor, None]:
+    ) -> tuple[Tensor, dict[str, Tensor] | None]:
         """Steps so far [batch, steps] to states, or to log-probabilities of the next steps."""
         memory, lengths, caches = encoder_out["states"], encoder_out["lengths"], ()
         if incremental_state is not None:
             caches = incremental_state.setdefault("caches", [{} for _ in self.layers])
         rows = torch.arange(len(memory), device=memory.device)
         states = self.states(memory, lengths, rows, prev_output_tokens, caches=caches)
-        return (states if features_only else self.output_layer(states)), None
+        return (states, encoder_out) if features_only else (self.output_layer(states), None)
 
     def reorder_incremental_state(self, incremental_state: Any, new_order: Tensor) -> None:
         for each in incremental_state.get("caches", []):

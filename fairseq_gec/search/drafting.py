@@ -54,7 +54,11 @@ class Drafter:
     def best(self, max_passes: int | None = None) -> list[Hypothesis]:
         """After `max_passes`, the rest of each source is copied."""
         self.finish(self.drafts, max_passes=max_passes)
-        return [draft.hypothesis() for draft in self.drafts]
+        found = [draft.hypothesis() for draft in self.drafts]
+        if forms := [each.forms for each in self._passes if each.forms is not None]:
+            mean = np.mean(forms, 0) if forms[1:] else forms[0]
+            return [each._replace(forms=own) for each, own in zip(found, mean, strict=True)]
+        return found
 
     def finish(
         self, drafts: list[ScriptDraft], rivals: int = 0, max_passes: int | None = None

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from math import exp
 from typing import NamedTuple
 
+import numpy as np
+
 from fairseq_gec.text.edits import Edit
 from fairseq_gec.text.script import DELETE, KEEP, write_script
 from fairseq_gec.text.vocabulary import BOS, EOS, Vocabulary
@@ -13,6 +15,7 @@ class Hypothesis(NamedTuple):
     script: list[int]
     log_probs: list[float]  # one for each step of the script
     score: float
+    forms: np.ndarray | None = None  # expected for the source's words, [words or more, classes]
 
     @classmethod
     def from_text(

@@ -15,6 +15,8 @@ _IMPOSSIBLE = -30.0
 class Passes(Protocol):
     """One model on one batch of sources."""
 
+    forms: np.ndarray | None  # what it expects in each word's place, [sources, words, classes]
+
     def check(
         self,
         sources: np.ndarray,  # [rows], in the batch
@@ -35,7 +37,8 @@ class Passes(Protocol):
 class EditsNetwork(Protocol):
     """The edits form in any back end. Its states are arrays of the back end's own kind."""
 
-    def encode(self, sources: Sources) -> Any: ...
+    def encode(self, sources: Sources) -> list[Any]:
+        """The states, and the expected forms if the model has them."""
 
     def decode(self, memory: Any, *arrays: np.ndarray) -> tuple[Any, np.ndarray]: ...
 
@@ -46,7 +49,8 @@ class EditsPasses:
     """It needs no cache: its decoder is so shallow that reading a script again is as cheap."""
 
     def __init__(self, network: EditsNetwork, sources: Sources) -> None:
-        self._network, self._memory = network, network.encode(sources)
+        self._network = network
+        self._memory, self.forms, *_ = *network.encode(sources), None
         self._lengths = np.array([len(source) + 1 for source in sources])
 
     def check(

@@ -11,8 +11,8 @@ from fairseq_gec.text.files import read_lines
 from fairseq_gec.text.tables import table_rows
 
 _HEADERS = (
-    {"source", "src", "original", "orig", "input", "incorrect", "noisy"},
-    {"target", "tgt", "trg", "corrected", "correction", "cor", "output", "correct"},
+    {"source", "src", "original", "orig", "input", "incorrect", "noisy", "wrong"},
+    {"target", "tgt", "trg", "corrected", "correction", "cor", "output", "correct", "right"},
 )
 _TITLE_ROWS = 5  # at most so many stand above a header
 _LONGEST_HEADER = 10_000

@@ -49,7 +49,7 @@ class DataStages:
         self.train, self.valid = (self.gold.folder / f"{name}.tsv" for name in ("train", "valid"))
 
         weighted = [(path, text.weight(path)) for path in text.files()]
-        limits = [replace(text, path=None, weights={}, exclude=[]), language.alphabet]
+        limits = [replace(text, path=None, weights={}, exclude=[], more=[]), language.alphabet]
         excluded = [Path(name) for name in (recipe.evaluation.m2, *text.exclude) if name]
         inputs_of_text = [self.gold, weighted, limits, excluded, recipe.evaluation.unlp_valid]
         self.text = plan.add("text", inputs_of_text, self._text)

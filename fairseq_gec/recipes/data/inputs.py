@@ -42,6 +42,7 @@ def with_downloads(recipe: Recipe) -> Recipe:
     more, exclude = (list(map(local_path, names)) for names in (gold.more, text.exclude))
     gold = replace(gold, path=gold.path and local_path(gold.path), more=more)
     text = replace(text, path=text.path and local_path(text.path), exclude=exclude)
+    text = replace(text, more=list(map(local_path, text.more)))
     return replace(recipe, text=text, gold=gold, evaluation=evaluation)
 
 

@@ -11,6 +11,7 @@ from fairseq_gec.errors import InputError
 from fairseq_gec.models.files import SPELLING, SUBWORDS_FILE
 from fairseq_gec.models.folder import check_uniform
 from fairseq_gec.models.names import path_of
+from fairseq_gec.plugin.architectures import build_model
 from fairseq_gec.recipes.recipe import Recipe
 from fairseq_gec.recipes.stages import Plan
 from fairseq_gec.text.vocabulary import Vocabulary
@@ -24,7 +25,8 @@ _NO_HISTORY = {
 
 
 class Start:
-    def __init__(self, plan: Plan, name: str) -> None:
+    def __init__(self, plan: Plan, name: str, predict_forms: bool) -> None:
+        """With `predict_forms`, a model that lacks the layers for that gets new ones."""
         self._models = models = read_group([name])
         self._vocabularies, subwords = (
             models[0].vocabularies,
@@ -39,12 +41,14 @@ class Start:
             if path.is_file()
             else sorted(each for each in path.iterdir() if each.suffix not in (".md", ".onnx"))
         )
-        self.stage = plan.add("start", files, self._write)
+        added = {"predict_forms": True} if predict_forms else {}
+        self._architecture = models[0].architecture | added
+        self.stage = plan.add("start", [*files, *added], self._write)
         self.has_spelling = models[0].spelling is not None
 
     def applied_to(self, recipe: Recipe) -> Recipe:
         return replace(
-            recipe, model=self._models[0].architecture, language=self._vocabularies.language
+            recipe, model=self._architecture, language=self._vocabularies.language
         )
 
     def checkpoint(self, number: int) -> Path:
@@ -55,5 +59,9 @@ class Start:
         (folder / SUBWORDS_FILE).write_bytes(self._subwords)
         if self.has_spelling:
             SPELLING.write(self._models[0].spelling, folder)
+        torch.manual_seed(0)
+        untrained = build_model(self._architecture, self._vocabularies).state_dict()
         for number, model in enumerate(Ensemble.build(self._models).models):
-            torch.save({"model": model.state_dict(), **_NO_HISTORY}, self.checkpoint(number))
+            weights = untrained.copy()
+            weights.update(model.state_dict())
+            torch.save({"model": weights, **_NO_HISTORY}, self.checkpoint(number))

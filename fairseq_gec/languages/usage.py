@@ -1,0 +1,116 @@
+"""A lexicon of calques, substandard words and wrong government. docs/formats.md has its format."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from fairseq_gec.languages.data_files import rows
+from fairseq_gec.languages.language import Language
+from fairseq_gec.languages.morphology import morphology_of
+from fairseq_gec.languages.paradigms import MODIFIER, Phrase, paradigms_of
+from fairseq_gec.languages.slots import case_of
+from fairseq_gec.text.tokens import CACHED_READINGS
+
+ANY_FORM, PHRASE, GAP = "~", "@", "_"
+_NEAR, _LONGEST_GAP = 3, 2  # words
+_IN_GAP = ("ADJF", "PRTF", "ADVB")
+
+
+class Entry(NamedTuple):
+    wrong: list[str]
+    right: list[str]
+    reason: str
+    context: list[str]
+
+    @classmethod
+    def parse(cls, row: Sequence[str]) -> "Entry":
+        return cls(row[0].split(), row[1].split(), row[2], " ".join(row[3:]).split())
+
+
+class Part(NamedTuple):
+    """What one item of an entry's wrong side matched."""
+
+    item: str
+    words: Sequence[str]
+    phrase: Phrase | None = None
+
+
+class Match(NamedTuple):
+    start: int
+    end: int
+    entry: Entry
+    parts: list[Part]
+
+
+class Usage:
+    def __init__(self, language: Language, entries: Iterable[Entry] | None = None) -> None:
+        morphology = morphology_of(language)
+        assert morphology
+        self._language, self._morphology = language, morphology
+        self._paradigms = paradigms_of(morphology)
+        self._by_opening: dict[str, list[Entry]] = defaultdict(list)
+        for entry in map(Entry.parse, rows(language, "usage/*")) if entries is None else entries:
+            self._by_opening[entry.wrong[0]].append(entry)
+        self._keys = lru_cache(CACHED_READINGS)(self._keys_of)
+        self._entries = lru_cache(CACHED_READINGS)(self._entries_of)
+
+    def _keys_of(self, word: str) -> tuple[str, ...]:
+        """The items that match a word."""
+        folded = self._language.folded
+        readings = self._morphology.readings(word) if self._language.has_own_letter(word) else ()
+        return folded(word.lower()), *{ANY_FORM + folded(each.lemma) for each in readings}
+
+    def _entries_of(self, word: str) -> dict[str | None, list[Entry]] | None:
+        """Those that open with the word, by the item that must follow it, if one must."""
+        found = defaultdict(list)
+        for entry in (e for key in sorted(self._keys(word)) for e in self._by_opening.get(key, ())):
+            second = "".join(entry.wrong[1:2])
+            found[None if second[:1] in ("", PHRASE, GAP) else second].append(entry)
+        return found or None
+
+    def matches(self, words: Sequence[str]) -> Iterator[Match]:
+        for start, entries in enumerate(map(self._entries, words)):
+            if entries:
+                following = self._keys(words[start + 1]) if start + 1 < len(words) else ()
+                for entry in (each for key in (*following, None) for each in entries.get(key, ())):
+                    if (parts := self._matched(entry.wrong, words, start)) is not None:
+                        end = start + sum(len(part.words) for part in parts)
+                        if self._suits(entry.context, words, start, end):
+                            yield Match(start, end, entry, parts)
+
+    def _matched(self, items: Sequence[str], words: Sequence[str], at: int) -> list[Part] | None:
+        if not items:
+            return []
+        for part in self._parts(items[0], words, at) if at < len(words) else ():
+            if (rest := self._matched(items[1:], words, at + len(part.words))) is not None:
+                return [part, *rest]
+        return None
+
+    def _parts(self, item: str, words: Sequence[str], at: int) -> Iterator[Part]:
+        if item == GAP:
+            yield Part(item, ())
+            for end, word in enumerate(words[at : at + _LONGEST_GAP], at + 1):
+                if not self._may_fill_gap(word.lower()):
+                    break
+                yield Part(item, words[at:end])
+        elif item[0] == PHRASE:
+            phrase = self._paradigms.phrase([word.lower() for word in words[at:]], 0)
+            if phrase and item[1:] in map(case_of, phrase.slots):
+                yield Part(item, words[at : at + len(phrase.paradigms)], phrase)
+        elif item in self._keys(words[at]):
+            yield Part(item, words[at : at + 1])
+
+    def _may_fill_gap(self, word: str) -> bool:
+        if not self._morphology.knows(word) or self._paradigms.is_function_word(word):
+            return False
+        return any(each.part_of_speech in _IN_GAP for each in self._morphology.readings(word)) or any(
+            each.role == MODIFIER for each in self._paradigms.of(word)
+        )
+
+    def _suits(self, context: Sequence[str], words: Sequence[str], start: int, end: int) -> bool:
+        near = [*words[max(start - _NEAR, 0) : start], *words[end : end + _NEAR]]
+        keys = {key.lstrip(ANY_FORM) for word in near for key in self._keys(word)}
+        keys |= {"#" for word in near if word[0].isdigit()}
+        signs = [item[0] for item in context if item[1:] in keys]
+        return "-" not in signs and ("+" in signs or all(item[0] == "-" for item in context))
