@@ -1,7 +1,7 @@
 """Correctors whose edits come from a function, so that tests of logic need no weights."""
 
 from fairseq_gec import Corrector, Edit
-from fairseq_gec.backends.backend import Backend
+from fairseq_gec.backends.backend import Backend, Best
 from fairseq_gec.correction.sentences import SentenceCorrector
 from fairseq_gec.languages.language import Language
 from fairseq_gec.models.settings import Settings
@@ -20,7 +20,7 @@ class Proposer(Backend):
         return [5]
 
     def best(self, chunks):
-        return [list(self._propose(chunk.words)) for chunk in chunks]
+        return [Best(list(self._propose(chunk.words))) for chunk in chunks]
 
 
 def corrector_with(propose):

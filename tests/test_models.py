@@ -18,7 +18,10 @@ WRONG = "Я знаю що він прийде."
 def test_a_model_folder_of_the_first_release_gives_what_it_gave():
     corrector = Corrector.load(STORED / "0.1.0/model", ["decode.precision=fp32"])
     results = corrector.correct([WRONG, "Київ - столиця України."])
-    assert [each.corrected for each in results] == ["Я знаю, що він прийде.", "Київ — столиця України."]
+    assert [each.corrected for each in results] == [
+        "Я знаю, що він прийде.",
+        "Київ — столиця України.",
+    ]
     confidences = [each.edits[0].confidence for each in results]
     assert confidences == pytest.approx([0.86671, 0.88397], abs=1e-4)
 
@@ -54,12 +57,16 @@ def test_a_stored_shard_trains_a_stored_checkpoint_further(tmp_path):
 
 
 def test_a_folder_without_graphs_borrows_those_of_its_shape(tmp_path):
-    folder = shutil.copytree(BUNDLED / "uk", tmp_path / "uk", ignore=shutil.ignore_patterns("*.onnx"))
+    folder = shutil.copytree(
+        BUNDLED / "uk", tmp_path / "uk", ignore=shutil.ignore_patterns("*.onnx")
+    )
     assert Corrector.load(folder).sentences.backends[0].is_single_threaded
 
 
 def test_the_core_runs_without_torch_and_names_the_extra_for_the_rest(tmp_path):
-    hide = "import sys; sys.modules.update(dict.fromkeys(['torch', 'fairseq', 'errant', 'sklearn']))"
+    hide = (
+        "import sys; sys.modules.update(dict.fromkeys(['torch', 'fairseq', 'errant', 'sklearn']))"
+    )
     main = "python", "-c", f"{hide}; from fairseq_gec.cli.main import main; main()"
     assert ", що" in run(*main, "correct", "--nbest=2", stdin=WRONG).stdout
     assert "error" in run(*main, "assess", "--rule=top3", stdin="text\nИз [школа|школы].").stdout

@@ -6,6 +6,8 @@ from functools import lru_cache
 from itertools import accumulate, chain, pairwise
 from typing import NamedTuple
 
+import numpy as np
+
 from fairseq_gec.languages.language import Language
 from fairseq_gec.models.settings import DecodeConfig
 from fairseq_gec.text.edits import Edit
@@ -26,6 +28,11 @@ class Chunk(NamedTuple):
 class Scored(NamedTuple):
     score: float
     edits: list[Edit]
+
+
+class Best(NamedTuple):
+    edits: list[Edit]
+    expected: np.ndarray | None = None  # [words, classes], if the model predicts forms
 
 
 class Backend(ABC):
@@ -66,8 +73,8 @@ class Backend(ABC):
         return list(map(self.pieces, words))
 
     @abstractmethod
-    def best(self, chunks: list[Chunk]) -> list[list[Edit]]:
-        """Edits to each chunk's words."""
+    def best(self, chunks: list[Chunk]) -> list[Best]:
+        """For each chunk's words."""
 
     @abstractmethod
     def nbest(self, chunks: list[Chunk], count: int, meaning: Meaning) -> list[list[Scored]]:

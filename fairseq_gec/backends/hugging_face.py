@@ -11,7 +11,7 @@ from typing import Any
 import regex
 import torch
 
-from fairseq_gec.backends.backend import Backend, Chunk, Meaning, Scored
+from fairseq_gec.backends.backend import Backend, Best, Chunk, Meaning, Scored
 from fairseq_gec.errors import InputError
 from fairseq_gec.hub import load_pretrained
 from fairseq_gec.languages.language import Language
@@ -75,13 +75,13 @@ class HuggingFaceBackend(Backend):
             _SENTINEL.sub(" ", self._tokenizer.decode(ids, skip_special_tokens=True))
         ).split()
 
-    def best(self, chunks: list[Chunk]) -> list[list[Edit]]:
+    def best(self, chunks: list[Chunk]) -> list[Best]:
         edits = [options[0] for options in self._generate(chunks, 1)]
         changed = [i for i, of_chunk in enumerate(edits) if of_chunk]
         pairs = [(chunks[i].words, apply_to_words(chunks[i].words, edits[i])) for i in changed]
         for i, scores in zip(changed, self.likelihoods(pairs), strict=True):
             edits[i] = list(_with_confidences(edits[i], scores))
-        return edits
+        return list(map(Best, edits))
 
     def nbest(self, chunks: list[Chunk], count: int, meaning: Meaning) -> list[list[Scored]]:
         lists = self._generate(chunks, count)

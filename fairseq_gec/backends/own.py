@@ -1,6 +1,6 @@
 """Our own models, whichever library runs them."""
 
-from fairseq_gec.backends.backend import Backend, Chunk, Meaning, Scored, Words
+from fairseq_gec.backends.backend import Backend, Best, Chunk, Meaning, Scored, Words
 from fairseq_gec.models.settings import DecodeConfig
 from fairseq_gec.search.hypothesis import Hypothesis
 from fairseq_gec.search.search import Search
@@ -25,8 +25,12 @@ class OwnBackend(Backend):
         longest = min(_CHUNK_PIECES, search.models.max_steps // 2)
         super().__init__(self._vocabularies.language, config, parameters, UNK, longest)
 
-    def best(self, chunks: list[Chunk]) -> list[list[Edit]]:
-        return list(map(self.edits, chunks, self.search.best([each.pieces for each in chunks])))
+    def best(self, chunks: list[Chunk]) -> list[Best]:
+        found = zip(chunks, self.search.best([each.pieces for each in chunks]), strict=True)
+        return [
+            Best(self.edits(chunk, h), None if h.forms is None else h.forms[: len(chunk.words)])
+            for chunk, h in found
+        ]
 
     def nbest(self, chunks: list[Chunk], count: int, meaning: Meaning) -> list[list[Scored]]:
         lists = self.search.nbest(

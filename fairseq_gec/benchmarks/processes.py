@@ -12,11 +12,11 @@ from typing import Any, NamedTuple
 
 import psutil
 
+from fairseq_gec.benchmarks.peer import PEER
 from fairseq_gec.errors import InputError
 from fairseq_gec.text.output import write_lines
 
 CASES = ("first-answer", "process-throughput", "process-memory")
-_PEER = "lingotweaker"
 _PEER_CODE = """import sys, lt_py
 engine = lt_py.Engine("uk-UA")
 for line in open(sys.argv[1], encoding="utf-8"):
@@ -68,7 +68,7 @@ def rows(cases: Sequence[str], lines: Sequence[str], timed: int) -> Iterator[dic
 
     def row(case: str, ours: float, peer: float, unit: str, count: int) -> dict[str, Any]:
         figures = {"ratio": peer / ours, unit: ours, f"peer_{unit}": peer, "sentences": count}
-        return {"case": case, "peer": _PEER, **figures}
+        return {"case": case, "peer": PEER, **figures}
 
     if CASES[0] in cases:
         starts = [[_cost(each, [_FIRST_LINE]).seconds for each in commands] for _ in range(_STARTS)]

@@ -51,7 +51,7 @@ class Quality:
         """The first name is the baseline. Writes FILES and the models' hypotheses."""
         settings = Settings.parse(overrides)
         files = {name: self.scorer.read(name) for name in names if _is_hypotheses(name)}
-        models = {name: _models(name) for name in names if name not in (*files, ASPELL)}
+        models = {name: models_of(name) for name in names if name not in (*files, ASPELL)}
         runs = {name: Run(system.hypotheses) for name, system in files.items()}
         language, sources = self.scorer.language, [each.words for each in self.scorer.gold]
         names = list(dict.fromkeys([*names, *self._floor()]))
@@ -146,7 +146,7 @@ def _is_hypotheses(name: str) -> bool:
     return path.is_file() and not zipfile.is_zipfile(path)  # a checkpoint is a zip file
 
 
-def _models(name: str) -> list[str]:
+def models_of(name: str) -> list[str]:
     """A plus joins the members of an ensemble."""
     models = [name] if path_of(name).exists() else name.split("+")
     for model in models:

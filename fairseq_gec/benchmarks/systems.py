@@ -15,9 +15,8 @@ from fairseq_gec.models.files import TRANSFORMERS_FILE
 from fairseq_gec.models.names import is_transformers_model, path_of
 from fairseq_gec.models.settings import Settings
 from fairseq_gec.preprocess.confusion.speller import Aspell
-from fairseq_gec.preprocess.noise import match_case
 from fairseq_gec.text.edits import apply_to_words
-from fairseq_gec.text.tokens import plain
+from fairseq_gec.text.tokens import match_case, plain
 
 Sources = Sequence[list[str]]
 

@@ -11,7 +11,7 @@ from fairseq_gec.config import compose_config, overrides_under, validated
 from fairseq_gec.errors import InputError, require_extra
 from fairseq_gec.models.settings import Settings
 from fairseq_gec.preprocess.downloads import local_path
-from fairseq_gec.text.files import read_lines
+from fairseq_gec.text.files import read_lines, suffix_of
 from fairseq_gec.text.m2 import read_m2
 from fairseq_gec.text.progress import say
 from fairseq_gec.text.tokens import detokenize
@@ -35,7 +35,8 @@ def main(args: argparse.Namespace) -> None:
 
 
 def _quality(args: argparse.Namespace) -> None:
-    from fairseq_gec.benchmarks.quality import FILES, Quality
+    from fairseq_gec.benchmarks.everyday import Everyday
+    from fairseq_gec.benchmarks.quality import FILES, Quality, models_of
     from fairseq_gec.scoring.scorer import Scorer
 
     if not args.systems:
@@ -46,10 +47,16 @@ def _quality(args: argparse.Namespace) -> None:
     for name in (args.gold, *args.systems):
         if Path(name).is_file() and Path(name).resolve().parent == folder.resolve():
             raise InputError(f"{name} might be overwritten in {folder}: set another with -o.")
-    scorer = Scorer(local_path(args.gold), args.metric, False, args.spacy_model, args.language)
-    quality = Quality(scorer, args.gold, args.published)
     names = [args.baseline, *args.systems] if args.baseline else args.systems
-    table, records = quality.measure(names, args.overrides, folder)
+    if suffix_of(gold := Path(local_path(args.gold))) in (".tsv", ".csv"):
+        systems = {name: models_of(name) for name in names}
+        table, records = Everyday(gold, args.words_only).measure(systems, args.overrides, folder)
+    elif args.words_only:
+        raise InputError("--words-only is for a TSV file of wrong and right sentences.")
+    else:
+        scorer = Scorer(gold, args.metric, False, args.spacy_model, args.language)
+        quality = Quality(scorer, args.gold, args.published)
+        table, records = quality.measure(names, args.overrides, folder)
     print(json.dumps(records, ensure_ascii=False, indent=2) if args.json else table)
     say(f"The reports are in {folder}.")
 

@@ -63,6 +63,9 @@ def _add_benchmarks(commands: Any) -> None:
         "--baseline", metavar="SYSTEM", help="for significance (default: the first)"
     )
     quality.add_argument("--published", metavar="SET", help="such as rulec-test: show its results")
+    quality.add_argument(
+        "--words-only", action="store_true", help="with a TSV: ignore punctuation and letter case"
+    )
     quality.add_argument("-o", "--output", default="runs/quality", metavar="DIR")
 
     speed = measures.add_parser("speed", help="our decoder against others", epilog=_OVERRIDES_HELP)

@@ -48,6 +48,10 @@ class Guards:
         changed = [word for word in (*old, *new) if old.count(word) != new.count(word)]
         if not all(map(self._is_editable, changed)):
             return False
+        if any(map(self._speller.is_offensive, new)) and not any(
+            map(self._speller.is_offensive, old)
+        ):
+            return False
         return bool(old) or (
             any(map(self._is_editable, words[max(edit.start - 1, 0) : edit.end + 1]))
             and not self._phrases.spans(words, edit.start)
@@ -61,6 +65,9 @@ class Guards:
         if longest is not None and max(len(old), len(new)) > longest:
             return False
         lower_old = [word.lower() for word in old]
+        lower_new = edit.replacement.lower().split()
+        if any(self._speller.is_new(w) for w in lower_old if w not in lower_new):
+            return False
         invented = (w for w in new if w.lower() not in lower_old and language.has_own_letter(w))
         return not self.config.known_words_only or all(map(self._speller.knows, invented))
 

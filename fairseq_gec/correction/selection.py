@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from statistics import fmean
 
-from fairseq_gec.correction.sources.source import MODEL, Candidate, Sentence
+from fairseq_gec.correction.sources.source import INFLECTION, MODEL, Candidate, Sentence
 from fairseq_gec.models.settings import DecodeConfig
 from fairseq_gec.text.alignment import word_edits
 from fairseq_gec.text.edits import Edit, apply_to_words
@@ -13,6 +13,8 @@ from fairseq_gec.text.tokens import is_punctuation
 
 def sure(sentence: Sentence, candidates: list[Candidate], config: DecodeConfig) -> list[Candidate]:
     def threshold(edit: Edit, source: str) -> float:
+        if source == INFLECTION:
+            return config.form_threshold
         words = (*sentence.words[edit.start : edit.end], *edit.replacement.split())
         is_word_of_model = source == MODEL and not all(map(is_punctuation, words))
         return max(config.threshold, config.word_threshold * is_word_of_model)

@@ -14,6 +14,8 @@ from fairseq_gec.backends.loading import Name, load_group, read_groups
 from fairseq_gec.correction.guards import LONGEST_WORD, Guards, with_users_apostrophe
 from fairseq_gec.correction.nbest import best_distinct, pooled
 from fairseq_gec.correction.selection import composed, majority, settled, sure
+from fairseq_gec.correction.sources.inflection import Inflection
+from fairseq_gec.correction.sources.lexicon import Lexicon
 from fairseq_gec.correction.sources.model import ModelSource, Part
 from fairseq_gec.correction.sources.repairs import Repairs
 from fairseq_gec.correction.sources.source import Candidate, Sentence, Source
@@ -46,6 +48,11 @@ class SentenceCorrector:
         self.repairs = Repairs(language) if self.config.dictionary_repairs else None
         self.suggestions = Spelling(language, spelling) if spelling and self.repairs else None
         self._sources: list[Source] = list(filter(None, (self.repairs, self.suggestions)))
+        if language.morphology:
+            count = (spelling or SpellingModel()).commonness(language)
+            self._sources.append(Inflection(language, count))
+            if lexicons := self.config.lexicons:
+                self._sources.append(Lexicon(language, lexicons, count, self.models[0].fluency))
         self.word = lru_cache(CACHED_READINGS)(self._word)
 
     @classmethod
@@ -104,8 +111,14 @@ class SentenceCorrector:
         return edits
 
     def _one_pass(self, sentences: Sequence[Sentence]) -> list[list[Edit]]:
-        ballots = map(partial(_sure_edits, sentences), self.models, self.guards)
-        others = [_sure_edits(sentences, source, self.guards[0]) for source in self._sources]
+        ballots = []
+        for model, guards in reversed(list(zip(self.models, self.guards, strict=True))):
+            candidates, sentences = model.read(sentences)  # the first model's forms stay
+            ballots.append(_sure_edits(sentences, candidates, guards))
+        others = [
+            _sure_edits(sentences, source.propose(sentences), self.guards[0])
+            for source in self._sources
+        ]
         return [
             settled(majority(votes), (edit for of_source in others for edit in of_source[i]))
             for i, votes in enumerate(zip(*ballots, strict=True))
@@ -113,9 +126,12 @@ class SentenceCorrector:
 
     def options(self, sentences: Sequence[Sentence], count: int) -> list[list[Scored]]:
         """Distinct corrections, best first, without the thresholds."""
+        _, sentences = self.models[0].read(sentences)
         others = [list[Edit]() for _ in sentences]
         for source in self._sources:
             for i, candidates in enumerate(source.propose(sentences)):
+                if isinstance(source, Inflection):  # it proposes even unlikely forms
+                    candidates = sure(sentences[i], candidates, self.config)
                 others[i] += self.guards[0].passed(sentences[i], candidates)
 
         def guard(guards: Guards, part: Part, found: list[Candidate]) -> list[Edit]:
@@ -145,8 +161,10 @@ class SentenceCorrector:
         return (with_users_apostrophe(found[0], [token]), found[1]) if found else None
 
 
-def _sure_edits(sentences: Sequence[Sentence], source: Source, guards: Guards) -> list[list[Edit]]:
+def _sure_edits(
+    sentences: Sequence[Sentence], proposed: list[list[Candidate]], guards: Guards
+) -> list[list[Edit]]:
     return [
         guards.passed(sentence, sure(sentence, candidates, guards.config)) if candidates else []
-        for sentence, candidates in zip(sentences, source.propose(sentences), strict=True)
+        for sentence, candidates in zip(sentences, proposed, strict=True)
     ]

@@ -4,9 +4,10 @@ import math
 
 from fairseq_gec.languages.language import Language
 from fairseq_gec.languages.morphology import morphology_of
-from fairseq_gec.languages.spelling_model import Features, Options, SpellingModel, Suggestion
+from fairseq_gec.languages.spelling_model import Chances, Features, Options, SpellingModel
 
 _LINKS = {"apart": " ", "hyphen": "-", "solid": ""}
+_USUAL_PAIR = 25
 
 
 class Joiner:
@@ -20,8 +21,8 @@ class Joiner:
         left, right = self._language.folded(left.lower()), self._language.folded(right)
         return left + right in self._model.words or f"{left}-{right}" in self._model.words
 
-    def suggest(self, phrase: str) -> Suggestion | None:
-        return self._model.choose(self.options(phrase))
+    def chances(self, phrase: str) -> Chances:
+        return self._model.chances(self.options(phrase))
 
     def options(self, phrase: str) -> Options:
         """For two words, or for one with a hyphen. The rivals are those that clean text has."""
@@ -35,7 +36,8 @@ class Joiner:
             for kind, link in _LINKS.items()
             if kind != written and self._model.count(link.join(parts))
         ]
-        if not rivals:
+        # Only the sentence tells `что бы` from `чтобы`.
+        if not rivals or (written == "apart" and self._model.count(" ".join(parts)) >= _USUAL_PAIR):
             return {}
         return {
             left + _LINKS[kind] + right: self._features(written, kind, *parts)

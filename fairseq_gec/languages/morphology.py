@@ -11,6 +11,7 @@ from fairseq_gec.languages.language import Language
 from fairseq_gec.text.tokens import CACHED_READINGS
 
 _NAMES = frozenset(("Name", "Surn", "Patr", "Geox", "Orgn", "Init"))
+_WRONG = frozenset(("Dist", "Erro"))
 
 
 class Reading(NamedTuple):
@@ -53,6 +54,13 @@ class Morphology:
 
     def knows(self, word: str) -> bool:
         return word.lower() in self._words if self._strict else self._analyzer.word_is_known(word)
+
+    def is_distorted(self, word: str) -> bool:
+        """Listed as a wrong word. The Ukrainian dictionary says so of mere Russisms too."""
+        return all(_WRONG & each.grammemes for each in self.readings(word)) and self.knows(word)
+
+    def is_name(self, word: str) -> bool:
+        return all(_NAMES & each.grammemes for each in self.readings(word))
 
     def may_open_sentence(self, word: str) -> bool:
         """False where a capital is likelier a name's. Not every dictionary marks places."""

@@ -110,8 +110,11 @@ class Paradigms:
             shared = [(each, frozenset(map(plain_slot, each.own))) for each in self.of(word)]
             shared = [(each, own & (agreed or own)) for each, own in shared if each.role != VERB]
             heads = [(each, own) for each, own in shared if own and each.role != MODIFIER]
+            heads.sort(key=lambda head: head[0].role == NOUN)  # `мене` is also a rare noun
             if heads and (not modifiers or heads[0][0].role == NOUN):
-                found = Phrase([*modifiers, heads[0][0]], heads[0][1])
+                head = heads[0][0]
+                slots = (own for each, own in heads if each.lemma == head.lemma)
+                found = Phrase([*modifiers, head], frozenset().union(*slots))
             modifier = next(((p, own) for p, own in shared if own and p.role == MODIFIER), None)
             if modifier is None:
                 break

@@ -18,6 +18,7 @@ SLOTS = (
 _PLAIN_CASES = {"acc2": "accs", "gen2": "gent", "loc2": "loct"}
 _CASES = frozenset(slot[:4] for slot in FORMS) | _PLAIN_CASES.keys()
 _PERSONS = frozenset(("1per", "2per", "3per"))
+_FINITE = _PERSONS | {"past", "pres", "futr", "impr", "Impe"}
 
 
 @cache
@@ -58,7 +59,7 @@ def _slots(part_of_speech: str | None, grammemes: frozenset[str]) -> Iterator[st
         yield from (f"short:{kind}" for kind in kinds)
     elif part_of_speech not in ("VERB", "INFN"):
         yield from (f"{case}:{kind}" for case in grammemes & _CASES for kind in kinds)
-    elif part_of_speech == "INFN" or "infn" in grammemes:
+    elif grammemes.isdisjoint(_FINITE):  # not every infinitive is tagged as one
         yield "infn:"
     elif "impr" in grammemes:
         yield from [f"impr:{number}"] * grammemes.isdisjoint(("1per", "incl"))

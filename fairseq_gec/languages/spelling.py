@@ -1,7 +1,14 @@
 """Slips that the dictionary alone can mend, and that are too rare for a small model to learn."""
 
+from functools import cached_property
+
+import regex
+
+from fairseq_gec.languages.data_files import rows
 from fairseq_gec.languages.language import Language
 from fairseq_gec.languages.morphology import morphology_of
+
+_NOUN_ENDING = regex.compile("(?:[аеиіуы]|ам[и]?|ах|ів|ов[і]?|ом|ой|ою)$")
 
 
 class Speller:
@@ -9,13 +16,29 @@ class Speller:
         self._language = language
         self._lookalikes = str.maketrans(language.lookalikes)
         self._morphology = morphology_of(language)
+        self._new_stems = frozenset(row[0] for row in rows(language, "new_words.txt"))
 
     def knows(self, word: str) -> bool:
         """Without a dictionary, every word is known."""
         if self._morphology is None or word.lower() in self._language.more_words:
             return True
         knows = self._morphology.knows
-        return knows(word) or ("-" in word and all(map(knows, word.split("-"))))
+        if knows(word) or self.is_new(word):
+            return True
+        return "-" in word and all(knows(each) or self.is_new(each) for each in word.split("-"))
+
+    def is_new(self, word: str) -> bool:
+        """A noun that is too recent for the dictionary."""
+        stem = _NOUN_ENDING.sub("", lower := word.lower())
+        is_listed = stem in self._new_stems or lower in self._new_stems
+        return is_listed and not (self._morphology and self._morphology.knows(word))
+
+    def is_offensive(self, word: str) -> bool:
+        return bool(self._offensive.fullmatch(self._language.folded(word.lower())))
+
+    @cached_property
+    def _offensive(self) -> regex.Pattern[str]:
+        return regex.compile("|".join(row[0] for row in rows(self._language, "offensive.txt")))
 
     def mend(self, word: str) -> str:
         return self._with_negation_apart(self.without_lookalikes(word))

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from fairseq_gec.errors import InputError
 from fairseq_gec.languages.data_files import rows
 from fairseq_gec.languages.language import Language
 from fairseq_gec.languages.morphology import morphology_of
@@ -28,6 +29,13 @@ class Entry(NamedTuple):
         return cls(row[0].split(), row[1].split(), row[2], " ".join(row[3:]).split())
 
 
+def read_entries(language: Language, lexicons: Iterable[str]) -> Iterator[Entry]:
+    for name in lexicons:
+        if not (name.isalpha() and (found := list(rows(language, f"usage/{name}.tsv")))):
+            raise InputError(f"decode.lexicons: {language.code!r} has no lexicon {name!r}.")
+        yield from map(Entry.parse, found)
+
+
 class Part(NamedTuple):
     """What one item of an entry's wrong side matched."""
 
@@ -44,13 +52,13 @@ class Match(NamedTuple):
 
 
 class Usage:
-    def __init__(self, language: Language, entries: Iterable[Entry] | None = None) -> None:
+    def __init__(self, language: Language, entries: Iterable[Entry]) -> None:
         morphology = morphology_of(language)
         assert morphology
         self._language, self._morphology = language, morphology
         self._paradigms = paradigms_of(morphology)
         self._by_opening: dict[str, list[Entry]] = defaultdict(list)
-        for entry in map(Entry.parse, rows(language, "usage/*")) if entries is None else entries:
+        for entry in entries:
             self._by_opening[entry.wrong[0]].append(entry)
         self._keys = lru_cache(CACHED_READINGS)(self._keys_of)
         self._entries = lru_cache(CACHED_READINGS)(self._entries_of)
@@ -76,8 +84,8 @@ class Usage:
                 for entry in (each for key in (*following, None) for each in entries.get(key, ())):
                     if (parts := self._matched(entry.wrong, words, start)) is not None:
                         end = start + sum(len(part.words) for part in parts)
-                        if self._suits(entry.context, words, start, end):
-                            yield Match(start, end, entry, parts)
+                        if self._suits(match := Match(start, end, entry, parts), words):
+                            yield match
 
     def _matched(self, items: Sequence[str], words: Sequence[str], at: int) -> list[Part] | None:
         if not items:
@@ -104,12 +112,16 @@ class Usage:
     def _may_fill_gap(self, word: str) -> bool:
         if not self._morphology.knows(word) or self._paradigms.is_function_word(word):
             return False
-        return any(each.part_of_speech in _IN_GAP for each in self._morphology.readings(word)) or any(
-            each.role == MODIFIER for each in self._paradigms.of(word)
-        )
+        return any(
+            each.part_of_speech in _IN_GAP for each in self._morphology.readings(word)
+        ) or any(each.role == MODIFIER for each in self._paradigms.of(word))
 
-    def _suits(self, context: Sequence[str], words: Sequence[str], start: int, end: int) -> bool:
+    def _suits(self, match: Match, words: Sequence[str]) -> bool:
+        start, end, context = match.start, match.end, match.entry.context
+        if not context:
+            return True
         near = [*words[max(start - _NEAR, 0) : start], *words[end : end + _NEAR]]
+        near += (w for part in match.parts if part.item[0] in (GAP, PHRASE) for w in part.words)
         keys = {key.lstrip(ANY_FORM) for word in near for key in self._keys(word)}
         keys |= {"#" for word in near if word[0].isdigit()}
         signs = [item[0] for item in context if item[1:] in keys]

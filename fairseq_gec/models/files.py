@@ -53,6 +53,6 @@ class Format(NamedTuple):
 
 
 MODEL = Format("model.json", 1, indent=2)
-SPELLING = Format("spelling.json", 1)
+SPELLING = Format("spelling.json", 2)
 CALIBRATION = Format("assessment.json", 1)
 READING = Format("gec.json", 1, indent=2)

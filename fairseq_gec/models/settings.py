@@ -17,6 +17,8 @@ _STORED_WITH_MODEL = (
     "beam",
     "threshold",
     "word_threshold",
+    "form_threshold",
+    "lexicons",
     "known_words_only",
     "dictionary_repairs",
     "max_edit_words",
@@ -36,6 +38,8 @@ class DecodeConfig:
     precision: str
     device: str
     word_threshold: float = 0.0
+    form_threshold: float = 0.8
+    lexicons: list[str] = field(default_factory=list)
     passes: int = 1
     drop_repetitions: bool = True
     average_weights: bool = False
@@ -43,8 +47,9 @@ class DecodeConfig:
     def __post_init__(self) -> None:
         if not 1 <= self.beam <= MAX_BEAM:
             raise InputError(f"decode.beam must be from 1 to {MAX_BEAM}.")
-        if not (0 <= self.threshold <= 1 and 0 <= self.word_threshold <= 1):
-            raise InputError("decode.threshold and decode.word_threshold must be from 0 to 1.")
+        for key in ("threshold", "word_threshold", "form_threshold"):
+            if not 0 <= getattr(self, key) <= 1:
+                raise InputError(f"decode.{key} must be from 0 to 1.")
         if self.precision not in ("auto", "fp32", "bf16", "fp16", "int8"):
             raise InputError("decode.precision must be auto, fp32, bf16, fp16 or int8.")
         if not 1 <= self.passes <= MAX_PASSES:

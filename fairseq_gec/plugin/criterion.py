@@ -21,7 +21,9 @@ class EditWeightedConfig(FairseqDataclass):
 
 @register_criterion("edit_weighted_cross_entropy", dataclass=EditWeightedConfig)
 class EditWeightedCrossEntropy(FairseqCriterion):
-    def __init__(self, task: Any, label_smoothing: float, edit_weight: float, form_weight: float) -> None:
+    def __init__(
+        self, task: Any, label_smoothing: float, edit_weight: float, form_weight: float
+    ) -> None:
         super().__init__(task)
         self.label_smoothing = label_smoothing
         self.edit_weight, self.form_weight = edit_weight, form_weight

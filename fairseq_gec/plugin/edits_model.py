@@ -72,7 +72,9 @@ class EditsModel(FairseqEncoderDecoderModel):
         """A right word often fills several slots, and any of them counts."""
         sources, targets = unpad(sample["net_input"]["src_tokens"]), unpad(sample["text"])
         labels = forms.new_tensor(self.form_labels(sources, targets, forms.size(1)))
-        return -(forms * labels).sum(-1)[labels.any(-1)].clamp(min=math.exp(_IMPOSSIBLE)).log().sum()
+        return (
+            -(forms * labels).sum(-1)[labels.any(-1)].clamp(min=math.exp(_IMPOSSIBLE)).log().sum()
+        )
 
 
 def _register(name: str, defaults: dict[str, Any]) -> None:

@@ -83,6 +83,12 @@ def composed(text: str) -> str:
     return "".join(parts)
 
 
+def match_case(new: str, old: str) -> str:
+    if len(old) > 1 and old.isupper():
+        return new.upper()
+    return new[:1].upper() + new[1:] if old[:1].isupper() else new
+
+
 def has_line_break(text: str) -> bool:
     return text != " " and "".join(text.splitlines()) != text
 

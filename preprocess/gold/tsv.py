@@ -25,8 +25,13 @@ def read_tsv(path: Path) -> Iterator[tuple[str, str]]:
 
     Sentences hold commas and semicolons, so only a header shows that those are the separator.
     """
-    lines = list(read_lines(path))
-    rows, columns, width = _table(lines, str(path))
+    return (row[:2] for row in read_labelled_tsv(path, ""))
+
+
+def read_labelled_tsv(path: Path, label: str) -> Iterator[tuple[str, str, str]]:
+    """Those two, and the column that is named `label`, if there is one."""
+    rows, header = _table(list(read_lines(path)), str(path))
+    columns, width = _named(header) or [0, 1], len(header) or 2
     for number, cells in rows:
         if not max(columns) < len(cells) <= width or not all(cells[n] for n in columns):
             raise InputError(
@@ -34,22 +39,23 @@ def read_tsv(path: Path) -> Iterator[tuple[str, str]]:
                 "(further columns, commas or semicolons need a header with 'source' and 'target', "
                 "and a sentence that holds the separator needs quotes)."
             )
-        yield cells[columns[0]], cells[columns[1]]
+        named = dict(zip(map(str.lower, header), cells, strict=False))
+        yield cells[columns[0]], cells[columns[1]], named.get(label, "")
 
 
-def _table(lines: list[str], name: str) -> tuple[Iterable[_Row], list[int], int]:
-    """The rows below any header, the two columns, and the number of columns."""
+def _table(lines: list[str], name: str) -> tuple[Iterable[_Row], list[str]]:
+    """The rows below any header, and the header."""
     tabbed = _rows(lines)
     for i, (number, cells) in enumerate(tabbed[: _TITLE_ROWS + 1]):
-        if columns := _named(cells):
-            return tabbed[i + 1 :], columns, len(cells)
+        if _named(cells):
+            return tabbed[i + 1 :], cells
         for separator in ",;":
             header = csv.reader([lines[number - 1][:_LONGEST_HEADER]], delimiter=separator)
             cells = [cell.strip(' "') for cell in next(header)]
-            if columns := _named(cells):
+            if _named(cells):
                 below = enumerate((f"{line}\n" for line in lines[number:]), number + 1)
-                return table_rows(below, separator, name), columns, len(cells)
-    return tabbed, [0, 1], 2
+                return table_rows(below, separator, name), cells
+    return tabbed, []
 
 
 def _named(cells: list[str]) -> list[int]:

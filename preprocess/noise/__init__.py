@@ -11,6 +11,7 @@ from fairseq_gec.languages.language import Language
 from fairseq_gec.preprocess.confusion.patterns import all_patterns
 from fairseq_gec.preprocess.confusion.sets import ConfusionSets
 from fairseq_gec.preprocess.pairs import Pair
+from fairseq_gec.text.tokens import match_case
 
 Corrupt = Callable[[list[str], Random], list[str]]
 
@@ -59,9 +60,3 @@ def word_by_word(rate: float, replace: Callable[[str, Random], str | None]) -> C
         return noisy
 
     return corrupt
-
-
-def match_case(new: str, old: str) -> str:
-    if len(old) > 1 and old.isupper():
-        return new.upper()
-    return new[:1].upper() + new[1:] if old[:1].isupper() else new

@@ -11,8 +11,8 @@ from fairseq_gec.languages.language import Language
 from fairseq_gec.languages.morphology import morphology_of
 from fairseq_gec.languages.paradigms import MODIFIER, NOUN, VERB, Paradigm, Phrase, paradigms_of
 from fairseq_gec.languages.slots import case_of, kind_of
-from fairseq_gec.preprocess.noise import Corrupt, Materials, check_rate, match_case
-from fairseq_gec.text.tokens import CACHED_WORDS
+from fairseq_gec.preprocess.noise import Corrupt, Materials, check_rate
+from fairseq_gec.text.tokens import CACHED_WORDS, match_case
 
 _CASES = {"nomn": 3, "gent": 3, "datv": 2, "accs": 4, "ablt": 2, "loct": 1.5}  # as wrong ones
 _PERSONS = ("1per", "2per", "3per")

@@ -6,8 +6,8 @@ from random import Random
 from fairseq_gec.errors import InputError
 from fairseq_gec.preprocess.confusion.sets import ConfusionSets, read_words
 from fairseq_gec.preprocess.confusion.speller import AspellSets
-from fairseq_gec.preprocess.noise import Corrupt, Materials, match_case
-from fairseq_gec.text.tokens import is_punctuation
+from fairseq_gec.preprocess.noise import Corrupt, Materials
+from fairseq_gec.text.tokens import is_punctuation, match_case
 
 _PUNCTUATION = (",", ".", ":", ";", "-", "—", "!", "?")
 

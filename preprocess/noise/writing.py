@@ -26,7 +26,10 @@ class WritingNoise:
     def prepare(self, materials: Materials) -> Corrupt:
         morphology, negation = morphology_of(materials.language), materials.language.negation
         assert morphology, "a mix leaves out the sources whose needs the language does not meet"
-        knows, is_function_word = morphology.knows, paradigms_of(morphology, CACHED_WORDS).is_function_word
+        knows, is_function_word = (
+            morphology.knows,
+            paradigms_of(morphology, CACHED_WORDS).is_function_word,
+        )
 
         @lru_cache(CACHED_WORDS)
         def taken_apart(word: str) -> list[str]:
@@ -50,9 +53,15 @@ class WritingNoise:
                 draw, last = rng.random(), noisy[-1] if noisy else ""
                 if not word[0].isalpha():
                     noisy.append(word)
-                elif draw < self.joins and last.isalpha() and word.islower() and knows(last + word):
-                    noisy[-1] += word
-                elif draw < self.joins / 4 and last.lower() == negation and word.islower():
+                elif (
+                    draw < self.joins
+                    and last.isalpha()
+                    and word.islower()
+                    and knows(last + word)
+                    or draw < self.joins / 4
+                    and last.lower() == negation
+                    and word.islower()
+                ):
                     noisy[-1] += word
                 elif draw < self.joins and (options := taken_apart(word)):
                     noisy += rng.choice(options).split()

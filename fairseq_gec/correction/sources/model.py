@@ -4,6 +4,8 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import accumulate, chain
 from typing import NamedTuple
 
+import numpy as np
+
 from fairseq_gec.backends.backend import Backend, Chunk, Scored
 from fairseq_gec.correction.nbest import best_combinations, best_distinct, identity
 from fairseq_gec.correction.sources.source import MODEL, Candidate, Sentence
@@ -24,11 +26,24 @@ class ModelSource:
     def __init__(self, backend: Backend) -> None:
         self.backend = backend
 
-    def propose(self, sentences: Sequence[Sentence]) -> list[list[Candidate]]:
+    def read(self, sentences: Sequence[Sentence]) -> tuple[list[list[Candidate]], list[Sentence]]:
+        """Its candidates, and the sentences with the forms that it expects in them."""
         parts, found = list(self.parts(sentences)), [list[Candidate]() for _ in sentences]
-        for part, edits in zip(parts, self.backend.best([p.chunk for p in parts]), strict=True):
-            found[part.number] += self.candidates(part, edits)
-        return found
+        forms: list[list[np.ndarray]] = [[] for _ in sentences]
+        for part, best in zip(parts, self.backend.best([p.chunk for p in parts]), strict=True):
+            found[part.number] += self.candidates(part, best.edits)
+            if best.expected is not None:
+                forms[part.number].append(best.expected)
+        return found, [
+            sentence._replace(expected=np.concatenate(own) if own[1:] else own[0])
+            if own
+            else sentence
+            for sentence, own in zip(sentences, forms, strict=True)
+        ]
+
+    def fluency(self, sentences: list[list[str]]) -> list[float]:
+        """The log-probability that each needs no edit."""
+        return list(map(sum, self.backend.likelihoods([(each, each) for each in sentences])))
 
     def nbest(
         self,
@@ -53,7 +68,7 @@ class ModelSource:
         return [best_combinations(of_parts, count) for of_parts in found]
 
     def parts(self, sentences: Sequence[Sentence]) -> Iterator[Part]:
-        for number, (_, words) in enumerate(sentences):
+        for number, words in enumerate(each.words for each in sentences):
             pieces = list(map(self.backend.pieces, words))
             sizes = list(map(len, pieces))
             for span in split_chunks(words, sizes, self.backend.max_pieces):

@@ -19,7 +19,7 @@ class Repairs:
         return [[Candidate(edit, "repair") for edit in self._edits(each)] for each in sentences]
 
     def _edits(self, sentence: Sentence) -> Iterator[Edit]:
-        tokens, words = sentence
+        tokens, words, _ = sentence
         for i, mended in enumerate(map(self.of_word, tokens)):
             if mended:
                 yield Edit(i, i + 1, mended)

@@ -3,14 +3,17 @@
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
+import numpy as np
+
 from fairseq_gec.text.edits import Edit
 
-MODEL = "model"
+MODEL, INFLECTION = "model", "inflection"
 
 
 class Sentence(NamedTuple):
     tokens: Sequence[str]  # as they were typed
     words: tuple[str, ...]  # as models read them
+    expected: np.ndarray | None = None  # by a model that predicts forms, [words, classes]
 
 
 class Candidate(NamedTuple):

@@ -5,11 +5,58 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from itertools import chain, pairwise
 
+import wordfreq
+
 from fairseq_gec.languages.language import Language
+from fairseq_gec.languages.morphology import Morphology
 from fairseq_gec.text.tokens import CACHED_WORDS, plain
 
 _COMMON_WORDS = 3000  # any pair of these is counted; others only if they also make one word
 _FREQUENT_PAIR = 25
+_MODERN_WORDS = 1e8  # the counts are for so many
+_ENDINGS = 60
+_FEWEST_CAPITALS, _MOST_LOWER = 8, 0.02
+
+
+def modern_counts(language: Language, size: int) -> Counter[str]:
+    """Of the commonest words in wordfreq, if it has the language."""
+    counts: Counter[str] = Counter()
+    if language.code in wordfreq.available_languages():
+        for word, share in wordfreq.get_frequency_dict(language.code).items():
+            if len(counts) < size and language.has_own_letter(word):
+                counts[language.folded(word)] += round(share * _MODERN_WORDS)
+    return counts
+
+
+def common_endings(morphology: Morphology, words: Iterable[str]) -> list[str]:
+    """What follows the part that a word shares with its lemma."""
+    endings: Counter[str] = Counter()
+    for word in filter(morphology.knows, words):
+        lemma = morphology.readings(word)[0].lemma
+        stem = next((n for n in range(len(word), 0, -1) if lemma.startswith(word[:n])), 0)
+        endings.update([word[stem:], lemma[stem:]])
+    return [ending for ending, _ in endings.most_common(_ENDINGS)]
+
+
+def names_in(language: Language, morphology: Morphology, sentences: Iterable[str]) -> list[str]:
+    """The nouns that nearly always have a capital after a word in lower case."""
+    words = Counter(
+        word
+        for sentence in sentences
+        for before, word in pairwise(sentence.split())
+        if before.islower()
+    )
+    counts: dict[bool, Counter[str]] = {True: Counter(), False: Counter()}
+    for word, count in words.items():
+        if word[1:].islower() and morphology.knows(word):
+            readings = morphology.readings(word)
+            for lemma in {each.lemma for each in readings if each.part_of_speech == "NOUN"}:
+                counts[word.islower()][language.folded(lemma)] += count
+    return sorted(
+        lemma
+        for lemma, count in counts[False].items()
+        if count >= _FEWEST_CAPITALS and counts[True][lemma] <= _MOST_LOWER * count
+    )
 
 
 class SpellingCounter:

@@ -1,28 +1,44 @@
 """Learns a model's spelling suggestions from clean text and the gold's misspellings."""
 
+import zlib
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import chain, pairwise
+from itertools import chain, filterfalse, pairwise
 from typing import NamedTuple
 
 import numpy as np
+from rapidfuzz.distance import OSA
 from scipy.optimize import minimize
 from sklearn.feature_extraction import DictVectorizer
 
 from fairseq_gec.errors import InputError
+from fairseq_gec.languages.frequencies import pack_frequencies
 from fairseq_gec.languages.joins import Joiner
 from fairseq_gec.languages.language import Language
+from fairseq_gec.languages.morphology import morphology_of
+from fairseq_gec.languages.slips import count_slips
 from fairseq_gec.languages.spelling_model import Features, SpellingModel
-from fairseq_gec.languages.suggestions import Suggester, count_slips
+from fairseq_gec.languages.suggestions import Suggester
 from fairseq_gec.preprocess.confusion.patterns import all_patterns, word_errors
+from fairseq_gec.preprocess.noise import Materials
 from fairseq_gec.preprocess.pairs import Pair
-from fairseq_gec.recipes.data.spelling_counts import SpellingCounter
+from fairseq_gec.recipes.data.spelling_counts import (
+    SpellingCounter,
+    common_endings,
+    modern_counts,
+    names_in,
+)
+from fairseq_gec.recipes.data.spelling_examples import misspelt
 from fairseq_gec.text.alignment import word_edits
 from fairseq_gec.text.tokens import plain
 
 _FOLDS = 5
 _PENALTY = 0.3
+_ONE_IN, _MOST_SAMPLED = 10, 20_000  # sentences
+_MODERN_WORDS = 450_000
+_MOST_CHANGED = 0.7  # of a word's letters
 Choice = tuple[list[Features], int]  # the options, and the place of the right one
 
 
@@ -35,30 +51,74 @@ class _Meaning(NamedTuple):
 def fit_spelling(
     language: Language, text: Callable[[], Iterable[str]], gold: Sequence[Pair], size: int
 ) -> SpellingModel:
-    """`text` is read twice. `size` is the number of words to keep."""
-    counter = SpellingCounter(language, text, [target for _, target in gold], size)
+    """`text` is read several times. `size` is the number of words to keep."""
+    morphology = morphology_of(language)
     is_doubtful = cache(Suggester(language, SpellingModel()).is_doubtful)
+    assert morphology
+    # A sample of the text is misspelt, and is then treated as gold.
+    sample = [line for line in dict.fromkeys(text()) if _is_sampled(line)][-_MOST_SAMPLED:]
+    made, sampled = list(misspelt(sample, Materials(language, lambda: gold))), set(sample)
+    parts = [[*_part(gold, n), *_part(made, n)] for n in range(_FOLDS)]
+    targets = [target for part in parts for _, target in part]
+    counter = SpellingCounter(
+        language, lambda: filterfalse(sampled.__contains__, text()), targets, size
+    )
+    modern = modern_counts(language, _MODERN_WORDS)
+    common = [word for word, _ in modern.most_common(size // 2) if morphology.knows(word)]
+    shared = SpellingModel(
+        frequencies=pack_frequencies(modern),
+        endings=common_endings(morphology, counter.counts(targets)[0]),
+        names=names_in(language, morphology, chain(text(), targets)),
+    )
     bundled = [row[:2] for row in word_errors(all_patterns(language, []))]
-
-    def counted(pairs: Sequence[Pair], meanings: Iterable[_Meaning]) -> SpellingModel:
-        errors = (each for each in {*bundled, *(m[:2] for m in meanings)} if is_doubtful(each[1]))
-        folded = (tuple(language.folded(word.lower()) for word in each) for each in errors)
-        slips = count_slips((right, wrong) for right, wrong in folded)
-        return SpellingModel(*counter.counts([target for _, target in pairs]), dict(slips))
-
-    # Each part of the gold is judged by counts that it has no share in, as a user's text is.
-    ends = [len(gold) * n // _FOLDS for n in range(_FOLDS + 1)]
-    parts = [gold[start:end] for start, end in pairwise(ends)]
     meanings = [dict.fromkeys(chain.from_iterable(map(_meanings, part))) for part in parts]
+
+    def counted(folds: Sequence[int]) -> SpellingModel:
+        seen = {each[:2] for n in folds for each in meanings[n]}
+        errors = _folded(language, (each for each in {*bundled, *seen} if is_doubtful(each[1])))
+        words, pairs = counter.counts([target for n in folds for _, target in parts[n]])
+        real = (each[:2] for n in folds for pair in _part(gold, n) for each in _meanings(pair))
+        return replace(
+            shared,
+            words=dict.fromkeys(common, 0) | words,
+            pairs=pairs,
+            slips=dict(count_slips(errors)),
+            fixes=_fixes(_folded(language, (each for each in real if is_doubtful(each[1])))),
+        )
+
+    # Each part is judged by counts that it has no share in, as a user's text is.
     choices: list[Choice] = []
     for n in range(_FOLDS):
-        others = counted(
-            list(chain(*parts[:n], *parts[n + 1 :])), chain(*meanings[:n], *meanings[n + 1 :])
-        )
+        others = counted([each for each in range(_FOLDS) if each != n])
         choices += _choices(language, others, meanings[n])
     if not any(place for _, place in choices):
         raise InputError("The gold data has no misspellings to learn from: set spelling_words=0.")
-    return replace(counted(gold, chain(*meanings)), weights=_weights(choices))
+    return replace(counted(range(_FOLDS)), weights=_weights(choices))
+
+
+def _is_sampled(line: str) -> bool:
+    return zlib.crc32(line.encode()) % _ONE_IN == 0
+
+
+def _part(pairs: Sequence[Pair], n: int) -> Sequence[Pair]:
+    return pairs[len(pairs) * n // _FOLDS : len(pairs) * (n + 1) // _FOLDS]
+
+
+def _folded(language: Language, pairs: Iterable[Pair]) -> list[Pair]:
+    return [(language.folded(a.lower()), language.folded(b.lower())) for a, b in pairs]
+
+
+def _fixes(meanings: Iterable[Pair]) -> dict[str, str]:
+    """What a word is mostly corrected to."""
+    meant: dict[str, Counter[str]] = defaultdict(Counter)
+    for right, wrong in meanings:
+        meant[wrong][right] += 1
+    usual = {wrong: counts.most_common(1)[0][0] for wrong, counts in meant.items()}
+    return {wrong: right for wrong, right in usual.items() if right and _are_alike(wrong, right)}
+
+
+def _are_alike(wrong: str, right: str) -> bool:
+    return 0 < OSA.normalized_distance(wrong, right) <= _MOST_CHANGED
 
 
 def _meanings(pair: Pair) -> Iterator[_Meaning]:

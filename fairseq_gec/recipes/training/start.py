@@ -47,9 +47,7 @@ class Start:
         self.has_spelling = models[0].spelling is not None
 
     def applied_to(self, recipe: Recipe) -> Recipe:
-        return replace(
-            recipe, model=self._architecture, language=self._vocabularies.language
-        )
+        return replace(recipe, model=self._architecture, language=self._vocabularies.language)
 
     def checkpoint(self, number: int) -> Path:
         """Seeds take an ensemble's models in turn."""
