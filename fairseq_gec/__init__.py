@@ -39,7 +39,7 @@ _SLOW_TO_IMPORT = {
 }
 
 # `--user-dir` imports this package to register the plugin. Others should not wait for fairseq.
-if "fairseq" in sys.modules:
+if sys.modules.get("fairseq"):
     importlib.import_module("fairseq_gec.plugin")
 
 

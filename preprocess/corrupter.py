@@ -45,7 +45,9 @@ class CorruptConfig:
     def gold_pairs(self) -> list[Pair]:
         tokenizer = self.build_tokenizer()
         sentences = read_gold(self.gold, self.language, tokenizer)
-        return pairs_of([*sentences, *read_more_gold(self.gold, tokenizer)])
+        return pairs_of(
+            [*sentences, *read_more_gold(self.gold.more, self.gold.tokenized, tokenizer)]
+        )
 
 
 def corrupt_lines(

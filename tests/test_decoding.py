@@ -41,7 +41,7 @@ def unsettled(ensemble, spread):
 def test_drafting_equals_fairseqs_greedy_search(form, size, toy_checkpoints, text_checkpoint):
     paths = {
         "words": toy_checkpoints,
-        "pieces": [ROOT / "tests/model_0.1.0"] * 2,
+        "pieces": [ROOT / "tests/stored/0.1.0/model"] * 2,
         "text": [text_checkpoint] * 2,
     }
     ensemble = unsettled(torch_models(paths[form][:size]), 0.02 if form == "text" else 0.15)
@@ -221,7 +221,7 @@ def test_averaged_checkpoints_are_one_model_with_the_mean_weights(toy_checkpoint
 @pytest.mark.parametrize("is_averaged", [False, True])
 @pytest.mark.parametrize("unit", ["words", "pieces"])
 def test_onnx_runtime_equals_torch(unit, is_averaged, toy_checkpoints, tmp_path):
-    paths = toy_checkpoints if unit == "words" else [ROOT / "tests/model_0.1.0"] * 2
+    paths = toy_checkpoints if unit == "words" else [ROOT / "tests/stored/0.1.0/model"] * 2
     unsettled(torch_models(paths), 0.1).save(tmp_path)
     ensemble, config = torch_models([tmp_path]), config_of(f"decode.average_weights={is_averaged}")
     light, heavy = load_group(read_group([tmp_path]), config), load_torch(ensemble, config)

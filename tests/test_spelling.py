@@ -1,12 +1,14 @@
+import math
 import shutil
 from random import Random
 
 import pytest
 
 from fairseq_gec import Corrector, InputError
+from fairseq_gec.languages.frequencies import Frequencies, pack_frequencies
 from fairseq_gec.languages.joins import Joiner
 from fairseq_gec.languages.language import Language
-from fairseq_gec.languages.spelling_model import SpellingModel
+from fairseq_gec.languages.spelling_model import SpellingModel, best_rival
 from fairseq_gec.languages.suggestions import Suggester
 from fairseq_gec.models.files import SPELLING
 from fairseq_gec.models.names import BUNDLED
@@ -15,8 +17,17 @@ from fairseq_gec.recipes.data.spelling_fit import fit_spelling
 RU = Language.load("ru")
 
 
-def bundled(code):
-    return Suggester(Language.load(code), SPELLING.find(SpellingModel, BUNDLED / code))
+def suggested(source, text):
+    found = best_rival(source.chances(text))
+    return found and found[0]
+
+
+def test_packed_frequencies_come_back():
+    rng = Random(1)
+    counts = {f"слово{n}": rng.randrange(1, 10**7) for n in range(500)}
+    log_count = Frequencies(pack_frequencies(counts)).log_count
+    assert all(log_count(w) == pytest.approx(math.log1p(n), abs=0.05) for w, n in counts.items())
+    assert log_count("інше") == 0
 
 
 def test_suggestions_follow_the_slips_of_the_gold():
@@ -25,8 +36,8 @@ def test_suggestions_follow_the_slips_of_the_gold():
     Random(1).shuffle(gold)
     language = Language(**vars(RU) | {"patterns": None})
     model = fit_spelling(language, lambda: ["солома салама"], gold, 100)
-    assert Suggester(language, model).suggest("Сылома")[0] == "Солома"
-    assert Suggester(language, model).suggest("Штольцем") is None
+    assert suggested(Suggester(language, model), "Сылома") == "Солома"
+    assert suggested(Suggester(language, model), "Штольцем") is None
     with pytest.raises(InputError, match="no misspellings"):
         fit_spelling(language, lambda: words, [(word, word) for word in words], 100)
 
@@ -41,8 +52,10 @@ def test_words_are_joined_as_clean_text_has_them():
     joiner = Joiner(
         RU, fit_spelling(Language(**vars(RU) | {"patterns": None}), lambda: text, gold, 99)
     )
-    assert joiner.suggest("Не спроста")[0] == "Неспроста"
-    assert not any(map(joiner.suggest, ["на силу", "не Спроста", "не дома", "и ,", "-"]))
+    assert suggested(joiner, "Не спроста") == "Неспроста"
+    assert not any(
+        suggested(joiner, each) for each in ["на силу", "не Спроста", "не дома", "и ,", "-"]
+    )
 
 
 def test_a_join_replaces_both_words_and_nothing_else():
@@ -53,16 +66,18 @@ def test_a_join_replaces_both_words_and_nothing_else():
 
 
 def test_the_bundled_models_mend_unknown_words_and_leave_rare_ones():
-    ru = bundled("ru")
+    ru = Suggester(RU, SPELLING.find(SpellingModel, BUNDLED / "ru"))
     mended = {"сочитает": "сочетает", "Празника": "Праздника", "посвещён": "посвящён"}
-    assert {word: ru.suggest(word)[0] for word in mended} == mended
-    assert not any(map(ru.suggest, ["еще", "ёлка", "Штольц", "ВУЗовец", "я" * 10_000]))
+    assert {word: suggested(ru, word) for word in mended} == mended
+    assert not any(
+        suggested(ru, each) for each in ["еще", "ёлка", "Штольц", "ВУЗовец", "я" * 10_000]
+    )
     assert Corrector.load("uk").correct("Це наш універсітет.").corrected == "Це наш університет."
 
 
 def test_a_folder_may_lack_suggestions_but_not_have_broken_ones(tmp_path):
     folder = shutil.copytree(BUNDLED / "uk", tmp_path / "model")
-    for content, cause in (("[1", "damaged"), ('{"format_version": 2}', "newer")):
+    for content, cause in (("[1", "damaged"), ('{"format_version": 3}', "newer")):
         (folder / SPELLING.name).write_text(content)
         with pytest.raises(InputError, match=cause):
             Corrector.load(folder)

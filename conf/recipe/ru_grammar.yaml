@@ -31,7 +31,7 @@ gold:
   more: ["written:ru/pairs.tsv", "written:ru/pairs.tsv"]
 pretrain:
   corpus: {shards: 6, text: 2.5, noised_gold: 6.0, gold: 1.5, seed: 3}
-  updates: 5600
+  updates: 3400
   checkpoint_every: 250
   tokens_per_update: 6000
   options: {dropout: 0.0, lr: 0.0025, weight_decay: 0.1, end_learning_rate: 0.0001, disable_validation: true}

@@ -33,7 +33,7 @@ gold:
   more: ["written:uk/pairs.tsv", "written:uk/pairs.tsv"]
 pretrain:
   corpus: {shards: 6, text: 1.5, noised_gold: 5.0, gold: 1.0, seed: 3}
-  updates: 5600
+  updates: 3400
   checkpoint_every: 250
   tokens_per_update: 6000
   options: {dropout: 0.0, lr: 0.0025, weight_decay: 0.1, end_learning_rate: 0.0001, disable_validation: true}

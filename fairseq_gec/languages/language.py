@@ -34,6 +34,10 @@ class Language:
     patterns: str | None = None  # error patterns beside those of the gold: a bundled name or a file
     noise_rates: dict[str, float] = field(default_factory=dict)  # in place of those in conf/noise
 
+    def __post_init__(self) -> None:
+        if any(len(letter) != 1 for letter in self.lookalikes):
+            raise ValueError("each of `lookalikes` must be one letter")
+
     @classmethod
     def load(cls, name: str) -> "Language":
         """By code, or by the path of a YAML file."""

@@ -160,7 +160,9 @@ class Rewording:
     def _in_case(self, part: Part, case: str, before: Sequence[str | None]) -> list[str] | None:
         phrase = part.phrase
         assert phrase
-        if case in map(case_of, phrase.slots) and phrase.paradigms[-1].role != OTHER:
+        slots = (map(plain_slot, self._paradigms.slots(word.lower())) for word in part.words)
+        cases = map(case_of, set.intersection(*map(set, slots)))
+        if case in cases and phrase.paradigms[-1].role != OTHER:
             return list(part.words)
         slot = next(s for s in _USUAL_FIRST if s in phrase.slots and case_of(s) == part.item[1:])
         # After a preposition a pronoun takes н: `до нього`.

@@ -41,8 +41,14 @@ class Rivals:
         common = process.extract(word, words, scorer=OSA.distance, score_cutoff=slips, limit=None)
         yield from (each[0] for each in common)
         for parts in ((word[:i], word[i:]) for i in range(1, len(word))):
-            if all(self._model.count(self._folded(part)) for part in parts):
+            if all(map(self._stands_alone, parts)):
                 yield " ".join(parts)
+            if self._knows("-".join(parts)):
+                yield "-".join(parts)
+
+    def _stands_alone(self, word: str) -> bool:
+        is_long = len(word) > SHORTEST_WORD
+        return bool(self._model.count(self._folded(word))) or (is_long and self._knows(word))
 
     @cached_property
     def _by_opening(self) -> dict[str, list[str]]:

@@ -58,7 +58,9 @@ def _slots(part_of_speech: str | None, grammemes: frozenset[str]) -> Iterator[st
     if part_of_speech in ("ADJS", "PRTS"):
         yield from (f"short:{kind}" for kind in kinds)
     elif part_of_speech not in ("VERB", "INFN"):
-        yield from (f"{case}:{kind}" for case in grammemes & _CASES for kind in kinds)
+        # The Ukrainian dictionary has lost the case of some lemmas.
+        cases = grammemes & _CASES or ["nomn"] * (part_of_speech == "NOUN")
+        yield from (f"{case}:{kind}" for case in cases for kind in kinds)
     elif grammemes.isdisjoint(_FINITE):  # not every infinitive is tagged as one
         yield "infn:"
     elif "impr" in grammemes:

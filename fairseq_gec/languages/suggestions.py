@@ -130,6 +130,7 @@ class Suggester:
             "more slips": float(max(distance - 2, 0)),
             "slips by length": distance / len(word),
             "two slips in ending": float(distance > 1 and is_ending),
+            "hyphen": float(rival.replace("-", "") == word),
             "swap": float(distance < len(seen)),
             "doubling": float(_singled(rival) == _singled(word)),
             "slip": alone,

@@ -9,12 +9,12 @@ from fairseq_gec.errors import InputError
 from fairseq_gec.languages.data_files import rows
 from fairseq_gec.languages.language import Language
 from fairseq_gec.languages.morphology import morphology_of
-from fairseq_gec.languages.paradigms import MODIFIER, Phrase, paradigms_of
+from fairseq_gec.languages.paradigms import MODIFIER, OTHER, VERB, Phrase, paradigms_of
 from fairseq_gec.languages.slots import case_of
 from fairseq_gec.text.tokens import CACHED_READINGS
 
 ANY_FORM, PHRASE, GAP = "~", "@", "_"
-_NEAR, _LONGEST_GAP = 3, 2  # words
+_NEAR, _LONGEST_GAP, _LONGEST_LOOK = 3, 2, 8  # words
 _IN_GAP = ("ADJF", "PRTF", "ADVB")
 
 
@@ -103,11 +103,27 @@ class Usage:
                     break
                 yield Part(item, words[at:end])
         elif item[0] == PHRASE:
-            phrase = self._paradigms.phrase([word.lower() for word in words[at:]], 0)
-            if phrase and item[1:] in map(case_of, phrase.slots):
+            lower = [word.lower() for word in words[max(at - 1, 0) : at + _LONGEST_LOOK]]
+            phrase = self._paradigms.phrase(lower, 1)
+            if phrase and item[1:] in map(case_of, phrase.slots) and self._is_object(lower, phrase):
                 yield Part(item, words[at : at + len(phrase.paradigms)], phrase)
         elif item in self._keys(words[at]):
             yield Part(item, words[at : at + 1])
+
+    def _is_object(self, words: Sequence[str], phrase: Phrase) -> bool:
+        """Of the first word. It may be its subject, or belong to what follows, as `її` does."""
+        head, last = words[0], words[len(phrase.paradigms)]
+        kinds = {each.part_of_speech for each in self._morphology.readings(head)}
+        is_participle = not (kinds.isdisjoint(("PRTF", "PRTS", "GRND")) or "PREP" in kinds)
+        if is_participle or self._is_verb(last):
+            return False
+        if self._is_verb(head) and "nomn" in map(case_of, phrase.slots):
+            return {"1per", "2per", "impr"}.issuperset(map(case_of, self._paradigms.slots(head)))
+        following = self._paradigms.phrase(words, 1 + len(phrase.paradigms))
+        return not (following and phrase.paradigms[-1].role == OTHER)
+
+    def _is_verb(self, word: str) -> bool:
+        return any(each.role == VERB for each in self._paradigms.of(word))
 
     def _may_fill_gap(self, word: str) -> bool:
         if not self._morphology.knows(word) or self._paradigms.is_function_word(word):

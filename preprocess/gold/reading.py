@@ -27,6 +27,7 @@ class GoldConfig:
     sentences: int | None
     held_out: float
     more: list[str] = field(default_factory=list)
+    spelling: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         if (self.source is None) != (self.target is None) or (self.path and self.source):
@@ -52,8 +53,10 @@ def read_gold(config: GoldConfig, language: Language, tokenizer: Tokenizer) -> l
     return sentences[: config.sentences]
 
 
-def read_more_gold(config: GoldConfig, tokenizer: Tokenizer) -> list[GoldSentence]:
-    files = (_read_file(Path(name), config.tokenized, tokenizer) for name in config.more)
+def read_more_gold(
+    names: Sequence[str], tokenized: bool, tokenizer: Tokenizer
+) -> list[GoldSentence]:
+    files = (_read_file(Path(name), tokenized, tokenizer) for name in names)
     return [sentence for sentences in files for sentence in sentences]
 
 

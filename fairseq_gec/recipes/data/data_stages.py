@@ -64,6 +64,7 @@ class DataStages:
     def add_spelling(self) -> Stage:
         language = self._recipe.language
         inputs = [self.text, language, patterns_file(language), self._recipe.spelling_words]
+        inputs += map(Path, self._recipe.gold.spelling)
         return self._plan.add("spelling", inputs, self._spelling)
 
     def add_shards(self, phase: str, config: CorpusConfig) -> Stage:
@@ -123,7 +124,10 @@ class DataStages:
     def _spelling(self, folder: Path) -> None:
         from fairseq_gec.recipes.data.spelling_fit import fit_spelling  # slow to import
 
-        recipe, gold = self._recipe, list(read_pairs(self.train))
+        recipe, gold = (
+            self._recipe,
+            [*dict.fromkeys(read_pairs(self.train)), *self._inputs().spelling],
+        )
         text = partial(read_lines, self.text.folder / _TEXT)
         model = fit_spelling(recipe.language, text, gold, recipe.spelling_words)
         SPELLING.write(model, folder)

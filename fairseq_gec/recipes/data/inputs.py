@@ -16,7 +16,7 @@ from fairseq_gec.preprocess.gold import ua_gec
 from fairseq_gec.preprocess.gold.reading import hold_out, read_gold, read_more_gold, tokenized_gold
 from fairseq_gec.preprocess.noise import Materials
 from fairseq_gec.preprocess.noise.round_trip import RoundTripNoise
-from fairseq_gec.preprocess.pairs import GoldSentence
+from fairseq_gec.preprocess.pairs import GoldSentence, Pair, pairs_of
 from fairseq_gec.recipes.recipe import Recipe
 from fairseq_gec.text.exercise_files import read_exercises
 from fairseq_gec.text.exercises import as_pairs
@@ -33,6 +33,7 @@ class Inputs:
     held_out: list[GoldSentence]
     evaluation_sets: dict[str, list[AnnotatedSentence]]
     excluded: list[str]  # sentences that must not be in the text
+    spelling: list[Pair]
 
 
 def with_downloads(recipe: Recipe) -> Recipe:
@@ -59,7 +60,7 @@ def read_inputs(recipe: Recipe) -> Inputs:
     if not sentences and (recipe.train or not recipe.text.path):
         raise InputError(f"Set gold.path=..., the gold data for {language.code!r}.")
     train, held_out = hold_out(sentences, gold.held_out) if sentences else ([], [])
-    train += read_more_gold(gold, tokenizer)
+    train += read_more_gold(gold.more, gold.tokenized, tokenizer)
     if recipe.assessment.labels:
         labelled = read_exercises(Path(recipe.assessment.labels))
         labels.check_enough(answer for each in labelled for answer in each.answers)
@@ -77,7 +78,13 @@ def read_inputs(recipe: Recipe) -> Inputs:
         raise InputError("Nothing to score on: set gold.held_out or evaluation.m2.")
     excluded = list(_texts(list(chain(*sets.values()))))
     excluded += (text for name in recipe.text.exclude for text in _read_texts(Path(name)))
-    return Inputs(train, held_out, sets, excluded)
+    return Inputs(
+        train,
+        held_out,
+        sets,
+        excluded,
+        pairs_of(read_more_gold(gold.spelling, gold.tokenized, tokenizer)),
+    )
 
 
 def _check_noise(recipe: Recipe) -> None:

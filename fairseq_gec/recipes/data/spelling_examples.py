@@ -9,7 +9,7 @@ from fairseq_gec.preprocess.noise import Materials, word_by_word
 from fairseq_gec.preprocess.noise.endings import EndingNoise
 from fairseq_gec.preprocess.pairs import Pair
 
-_TYPOS, _ENDINGS, _GLUED = 0.012, 0.006, 0.001  # shares of the words
+_TYPOS, _ENDINGS, _GLUED = 0.01, 0.008, 0.002  # shares of the words
 
 
 def misspelt(sentences: Iterable[str], materials: Materials) -> Iterator[Pair]:
@@ -22,6 +22,8 @@ def misspelt(sentences: Iterable[str], materials: Materials) -> Iterator[Pair]:
     def mistype(word: str, rng: Random) -> str | None:
         if len(word) < 4 or not materials.language.is_own_word(word):
             return None
+        if "-" in word:
+            return word.replace("-", "")
         i = rng.randrange(len(word))
         head, letter, tail = word[:i], word[i], word[i + 1 :]
         other = rng.choice(near.get(letter, [letter]))

@@ -39,7 +39,8 @@ _PENALTY = 0.3
 _ONE_IN, _MOST_SAMPLED = 10, 20_000  # sentences
 _MODERN_WORDS = 450_000
 _MOST_CHANGED = 0.7  # of a word's letters
-Choice = tuple[list[Features], int]  # the options, and the place of the right one
+_GOLD_WEIGHT = 3.0  # against a misspelling that was made
+Choice = tuple[list[Features], int, float]  # the options, the place of the right one, a weight
 
 
 class _Meaning(NamedTuple):
@@ -71,19 +72,24 @@ def fit_spelling(
         names=names_in(language, morphology, chain(text(), targets)),
     )
     bundled = [row[:2] for row in word_errors(all_patterns(language, []))]
-    meanings = [dict.fromkeys(chain.from_iterable(map(_meanings, part))) for part in parts]
+    real = [list(chain(*map(_meanings, _part(gold, n)))) for n in range(_FOLDS)]
+    meanings = [
+        dict.fromkeys(chain(*map(_meanings, _part(made, n))), 1.0)
+        | dict.fromkeys(real[n], _GOLD_WEIGHT)
+        for n in range(_FOLDS)
+    ]
 
     def counted(folds: Sequence[int]) -> SpellingModel:
         seen = {each[:2] for n in folds for each in meanings[n]}
         errors = _folded(language, (each for each in {*bundled, *seen} if is_doubtful(each[1])))
         words, pairs = counter.counts([target for n in folds for _, target in parts[n]])
-        real = (each[:2] for n in folds for pair in _part(gold, n) for each in _meanings(pair))
+        doubted = (each[:2] for n in folds for each in real[n] if is_doubtful(each.written))
         return replace(
             shared,
             words=dict.fromkeys(common, 0) | words,
             pairs=pairs,
             slips=dict(count_slips(errors)),
-            fixes=_fixes(_folded(language, (each for each in real if is_doubtful(each[1])))),
+            fixes=_fixes(_folded(language, doubted)),
         )
 
     # Each part is judged by counts that it has no share in, as a user's text is.
@@ -91,7 +97,7 @@ def fit_spelling(
     for n in range(_FOLDS):
         others = counted([each for each in range(_FOLDS) if each != n])
         choices += _choices(language, others, meanings[n])
-    if not any(place for _, place in choices):
+    if not any(place for _, place, _ in choices):
         raise InputError("The gold data has no misspellings to learn from: set spelling_words=0.")
     return replace(counted(range(_FOLDS)), weights=_weights(choices))
 
@@ -139,29 +145,30 @@ def _meanings(pair: Pair) -> Iterator[_Meaning]:
 
 
 def _choices(
-    language: Language, model: SpellingModel, meanings: Iterable[_Meaning]
+    language: Language, model: SpellingModel, meanings: dict[_Meaning, float]
 ) -> Iterator[Choice]:
     """Where no rival is right, leaving the words alone does the least harm."""
     suggester, joiner = Suggester(language, model), Joiner(language, model)
-    for right, written, is_first in meanings:
+    for (right, written, is_first), weight in meanings.items():
         if options := suggester.options(written, is_first) or joiner.options(written):
             places = {language.folded(option.lower()): n for n, option in enumerate(options)}
-            yield list(options.values()), places.get(language.folded(right.lower()), 0)
+            yield list(options.values()), places.get(language.folded(right.lower()), 0), weight
 
 
 def _weights(choices: Sequence[Choice]) -> Features:
     """Those of a softmax over each word's options."""
     vectorizer = DictVectorizer(sparse=False)
-    rows = vectorizer.fit_transform([each for options, _ in choices for each in options])
-    sizes = np.array([len(options) for options, _ in choices])
+    options, places, shares = zip(*choices, strict=True)
+    rows = vectorizer.fit_transform(list(chain(*options)))
+    sizes, counts = np.array(list(map(len, options))), np.array(shares)
     starts = np.cumsum(sizes) - sizes
-    right = rows[starts + [place for _, place in choices]].sum(axis=0)
+    right = counts @ rows[starts + places]
 
     def loss_and_gradient(weights: np.ndarray) -> tuple[float, np.ndarray]:
         scores = rows @ weights
         totals = np.logaddexp.reduceat(scores, starts)
-        expected = np.exp(scores - np.repeat(totals, sizes)) @ rows
-        loss = totals.sum() - right @ weights + _PENALTY * weights @ weights / 2
+        expected = (np.exp(scores - np.repeat(totals, sizes)) * np.repeat(counts, sizes)) @ rows
+        loss = counts @ totals - right @ weights + _PENALTY * weights @ weights / 2
         return loss, expected - right + _PENALTY * weights
 
     found = minimize(loss_and_gradient, np.zeros(rows.shape[1]), jac=True, method="L-BFGS-B").x
