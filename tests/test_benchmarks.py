@@ -53,6 +53,26 @@ def test_quality_takes_models_ensembles_and_files(cli, tmp_path):
     assert "-o" in cli(*arguments, "-o", tmp_path).refusal()
 
 
+def test_quality_counts_mended_sentences_and_false_alarms_by_kind(cli, tmp_path):
+    rows = [
+        "Kind;Wrong;Right",
+        "comma;Я знаю що він прийде.;Я знаю: він прийде. ||| Я знаю, що він прийде.",
+        "comma;Він прийде завтра.;Я знаю що він прийде.",
+        "spelling;Це велика пробллема!;Це велика проблема.",
+    ]
+    (gold := tmp_path / "pairs.csv").write_text("\n".join(rows), encoding="utf-8")
+
+    def figures(*options):
+        arguments = "benchmark", "quality", "uk", "--gold", gold, "-o", tmp_path / "out", "--json"
+        records = json.loads(cli(*arguments, *options).out)
+        return {(r["system"], r["kind"]): (r["mended"], r["false_alarms"]) for r in records}
+
+    exact, of_words = figures(), figures("--words-only")
+    assert (exact["uk", "comma"], exact["uk", "spelling"]) == ((0.5, 0.5), (0, 0))
+    assert of_words["uk", "all"] == (2 / 3, 0) and of_words["lingotweaker", "spelling"] == (1, 0)
+    assert "uk: mended %" in (tmp_path / "out/quality.md").read_text(encoding="utf-8")
+
+
 def test_speed_trains_its_models_once_and_times_every_case(cli, toy_gold, tmp_path, monkeypatch):
     monkeypatch.setenv("FAIRSEQ_GEC_CACHE", str(tmp_path))
     sizes = {"layers": 1, "embed_dim": 64, "ffn_embed_dim": 64, "attention_heads": 1}

@@ -25,7 +25,7 @@ def test_the_sample_is_corrected_without_aspell_or_noise_on_stderr(tmp_path):
     for module in ("aspell", "ua_gec", "stanza", "sacremoses"):
         (tmp_path / f"{module}.py").write_text("raise ImportError")
     env = {"PYTHONPATH": str(tmp_path), "LC_ALL": "C"}
-    result = run("fairseq-gec", "correct", ROOT / "scripts/sample.txt", "--format=diff", env=env)
+    result = run("fairseq-gec", "correct", ROOT / "scripts/sample.md", "--format=diff", env=env)
     assert result.stderr == "" and result.stdout.count("{+") >= 4
     assert result.stdout in (ROOT / "README.md").read_text(encoding="utf-8")
 
@@ -66,6 +66,48 @@ def test_right_text_comes_back_byte_for_byte(uk, text):
 @pytest.mark.parametrize("text", ["Рай :", "Рай"])
 def test_a_short_line_is_not_continued(uk, text):
     assert uk.correct(text).corrected.rstrip(" .:") == "Рай"
+
+
+@pytest.mark.parametrize(
+    ("name", "pairs"),
+    {
+        "uk": [
+            ("Нові правила набуває чинності завтра.", "Нові правила набувають чинності завтра."),
+            ("Вона живе у великий місті.", "Вона живе у великому місті."),
+            (
+                "Згідно наказу директора, уроків не буде.",
+                "Згідно з наказом директора, уроків не буде.",
+            ),
+            ("Це була помилкка.", "Це була помилка."),
+            ("Ця інформацыя застаріла.", "Ця інформація застаріла."),
+            ("ВАРТІСТЬ ЕЛЕКТРОЕНЕРГІІ", "ВАРТІСТЬ ЕЛЕКТРОЕНЕРГІЇ"),
+            ("Ми пішлидодому.", "Ми пішли додому."),
+            ("Це моя рідна краіна.", "Це моя рідна країна."),
+            ("Це нове агенство.", "Це нове агентство."),
+            ("Треба приняти рішення.", "Треба прийняти рішення."),
+            ("Я хочу хочу їсти.", "Я хочу їсти."),
+            ("Учора до нас приходила Даринка.",) * 2,
+        ],
+        "uk-fluency": [
+            ("Я тоже приймав участь.", "Я теж брав участь."),
+            ("Він самий кращий лікар.", "Він найкращий лікар."),
+            ("Не можна стояти на протязі.",) * 2,
+        ],
+        "ru": [
+            ("Девочка читал интересную книгу.", "Девочка читала интересную книгу."),
+            ("Мы говорили о новая книга.", "Мы говорили о новой книге."),
+            ("Ихний дом стоит у реки.", "Их дом стоит у реки."),
+            ("Моя дачь учится в школе.", "Моя дочь учится в школе."),
+            ("Я написал ему в телеграме.",) * 2,
+            ("Что бы нам такое приготовить?",) * 2,
+            ("Он встал ни свет ни заря.",) * 2,
+        ],
+    }.items(),
+    ids=["uk", "uk-fluency", "ru"],
+)
+def test_the_bundled_models_mend_everyday_errors(name, pairs):
+    wrong, right = zip(*pairs, strict=True)
+    assert tuple(each.corrected for each in Corrector.load(name).correct(wrong)) == right
 
 
 def test_a_latin_letter_in_a_cyrillic_word_is_corrected(uk):

@@ -2,11 +2,17 @@
 
 import numpy as np
 import pytest
+from commands import logged, run
 from proposers import Proposer
 
 from fairseq_gec import Corrector, Edit, InputError
 from fairseq_gec.backends.backend import Best
+from fairseq_gec.backends.ensemble import Ensemble
+from fairseq_gec.backends.loading import load_group, read_group
+from fairseq_gec.backends.pytorch import load_torch
 from fairseq_gec.correction.sentences import SentenceCorrector
+from fairseq_gec.correction.sources.model import ModelSource
+from fairseq_gec.correction.sources.source import Sentence
 from fairseq_gec.languages.expectation import CLASSES, KEPT
 from fairseq_gec.languages.language import Language
 from fairseq_gec.languages.spelling_model import SpellingModel
@@ -17,7 +23,7 @@ LEXICONS = ["government", "phrases", "words"]
 
 
 class Expecter(Proposer):
-    """Expects the given slots in the place of the given words, and doubts no sentence."""
+    """Expects the given slots in the place of the given words, and doubts only those."""
 
     def __init__(self, slots, language, overrides=(), propose=lambda _: ()):
         super().__init__(propose, language, overrides)
@@ -33,7 +39,7 @@ class Expecter(Proposer):
         return found
 
     def likelihoods(self, pairs):
-        return [[0.0] for _ in pairs]
+        return [[-5.0 * sum(word in self._slots for word in words)] for words, _ in pairs]
 
 
 def corrected(text, language, slots=(), overrides=(), spelling=None, **more):
@@ -117,3 +123,25 @@ def test_no_edit_writes_an_obscenity_or_replaces_a_new_word(old, new):
     text = f"Он в {old}."
     assert corrected(text, "ru", propose=lambda _: [Edit(2, 3, new)]) == text
     assert corrected("Он в лису.", "ru", propose=lambda _: [Edit(2, 3, "лесу")]) == "Он в лесу."
+
+
+def test_a_model_goes_on_to_learn_forms_and_both_runtimes_expect_the_same(toy_run, tmp_path):
+    options = [
+        *("text.path=null", "text.more=[written:uk/life.txt]", "text.sentences=300"),
+        *("gold.sentences=600", "gold.more=[]", "noise.spell.aspell_words=20", "cores=1"),
+        *("pretrain.corpus.shards=1", "pretrain.updates=30", "pretrain.tokens_per_update=500"),
+        *("pretrain.options.warmup_updates=2", "finetune.updates=0", "spelling_words=0"),
+        "evaluation.unlp_valid=false",
+    ]
+    run(
+        "fairseq-gec", "run", "uk_grammar", f"start={toy_run}/model", f"output={tmp_path}", *options
+    )
+    [log] = tmp_path.glob("stages/pretrain-seed*/train.log")
+    first, *_, last = logged(log.read_text(encoding="utf-8"), "form_loss")
+    assert last < first / 2
+
+    models, config = read_group([tmp_path / "model"]), Settings.parse().decode
+    backends = load_group(models, config), load_torch(Ensemble.build(models), config)
+    sentence = Sentence((), ("Діти", "читає", "книжку", "."))
+    light, heavy = (ModelSource(each).read([sentence])[1][0].expected for each in backends)
+    assert light.shape == (4, len(CLASSES)) and light == pytest.approx(heavy, abs=1e-3)

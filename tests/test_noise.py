@@ -8,10 +8,13 @@ from fairseq_gec.languages.language import Language
 from fairseq_gec.preprocess.confusion.sets import ConfusionSets, read_rows, write_confusions
 from fairseq_gec.preprocess.confusion.speller import AspellSets
 from fairseq_gec.preprocess.noise import Materials
+from fairseq_gec.preprocess.noise.endings import EndingNoise
+from fairseq_gec.preprocess.noise.grammar import GrammarNoise
 from fairseq_gec.preprocess.noise.letters import LetterNoise
 from fairseq_gec.preprocess.noise.mined import MinedNoise
 from fairseq_gec.preprocess.noise.morphology import MorphologyNoise
 from fairseq_gec.preprocess.noise.spell import Errors, SpellNoise
+from fairseq_gec.preprocess.noise.writing import WritingNoise
 
 UK = Language.load("uk")
 NONE = Errors(0, 0, {"delete": 1})
@@ -53,6 +56,27 @@ def test_token_errors_follow_the_clipped_normal_distribution():
     results = noised(noise, "а " * 40, times=4000)
     deleted = sum((40 - len(each.split())) * count for each, count in results.items())
     assert deleted / 40 / 4000 == pytest.approx(0.176, abs=0.01)
+
+
+def test_grammar_noise_breaks_a_word_or_a_whole_phrase():
+    sentence = "бачу нову книгу"
+    assert {"бачить нову книгу", "бачу новий книгу"} & set(
+        noised(GrammarNoise(0.3, 0, 0, 0), sentence)
+    )
+    phrases = set(noised(GrammarNoise(0, 0.5, 0, 0), sentence))
+    assert {"бачу нової книги", "бачу новою книгою"} <= phrases and "бачу нову книги" not in phrases
+    assert len(noised(GrammarNoise(0, 0, 1, 0), "іду до школи")) > 2
+
+
+def test_wrong_endings_are_those_of_the_same_slot_in_other_words():
+    gold = [("", "столом словом сестрою водою")]
+    assert "книгом" not in noised(EndingNoise(1), "книгою", gold=gold)  # of another gender
+    assert "лікаром" in noised(EndingNoise(1), "лікарем", gold=[("", "студентом")])
+
+
+def test_writing_noise_joins_parts_and_lowers_names():
+    results = " | ".join(noised(WritingNoise(0.5, 0.5), "не знаю по-новому про Львів"))
+    assert all(each in results for each in ("незнаю", "по новому", "львів"))
 
 
 def test_mined_noise_runs_gold_edits_backwards_at_the_boosted_rate():

@@ -1,7 +1,7 @@
 beam: 1                   # 1: greedy, with the source as the draft; more: fairseq's beam search
 threshold: 0.3            # drop edits of lower confidence; a model folder brings its own
 word_threshold: 0.0       # the same for the model's edits to words, of which it may be too sure
-form_threshold: 0.8       # and for another form of a word, where the model predicts forms
+form_threshold: 0.6       # and for another form of a word, where the model predicts forms
 lexicons: []              # any of government, phrases and words: lists of wrong usage to mend
 known_words_only: true    # drop edits that write a word which the dictionary lacks
 dictionary_repairs: true  # mend Latin look-alike letters, and negation joined to a verb

@@ -25,7 +25,7 @@ def _corrected(engine: Any, text: str) -> str:
         raise
     except BaseException:  # it panics on a rare line
         return text
-    data, parts, position = text.encode(), [], 0  # its offsets count bytes
+    data, parts, position = text.encode(), list[bytes](), 0  # its offsets count bytes
     for each in sorted(findings, key=lambda each: each["offset"]):
         if each["suggestions"] and each["offset"] >= position:
             parts += data[position : each["offset"]], each["suggestions"][0].encode()

@@ -50,9 +50,10 @@ class SentenceCorrector:
         self._sources: list[Source] = list(filter(None, (self.repairs, self.suggestions)))
         if language.morphology:
             count = (spelling or SpellingModel()).commonness(language)
-            self._sources.append(Inflection(language, count))
+            fluency = self.models[0].fluency
+            self._sources.append(Inflection(language, count, fluency))
             if lexicons := self.config.lexicons:
-                self._sources.append(Lexicon(language, lexicons, count, self.models[0].fluency))
+                self._sources.append(Lexicon(language, lexicons, count, fluency))
         self.word = lru_cache(CACHED_READINGS)(self._word)
 
     @classmethod
@@ -114,6 +115,7 @@ class SentenceCorrector:
         ballots = []
         for model, guards in reversed(list(zip(self.models, self.guards, strict=True))):
             candidates, sentences = model.read(sentences)  # the first model's forms stay
+            candidates = list(map(self._models_own, sentences, candidates))
             ballots.append(_sure_edits(sentences, candidates, guards))
         others = [
             _sure_edits(sentences, source.propose(sentences), self.guards[0])
@@ -122,6 +124,13 @@ class SentenceCorrector:
         return [
             settled(majority(votes), (edit for of_source in others for edit in of_source[i]))
             for i, votes in enumerate(zip(*ballots, strict=True))
+        ]
+
+    def _models_own(self, sentence: Sentence, candidates: list[Candidate]) -> list[Candidate]:
+        return [
+            each
+            for each in candidates
+            if not any(source.knows_better(sentence, each.edit) for source in self._sources)
         ]
 
     def options(self, sentences: Sequence[Sentence], count: int) -> list[list[Scored]]:

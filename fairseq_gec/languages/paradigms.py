@@ -55,15 +55,18 @@ class Phrase(NamedTuple):
 class Paradigms:
     def __init__(self, morphology: Morphology, cached_words: int = _CACHED_WORDS) -> None:
         self._morphology = morphology
-        self.of, self.slots, self.is_function_word, self._table = map(
-            lru_cache(cached_words), (self._of, self._slots, self._is_function_word, self._table_of)
+        self.of, self.slots = (
+            lru_cache(cached_words)(self._of),
+            lru_cache(cached_words)(self._slots),
         )
+        self.is_function_word = lru_cache(cached_words)(self._is_function_word)
+        self._table = lru_cache(cached_words)(self._table_of)
 
     def _slots(self, word: str) -> frozenset[str]:
         return frozenset().union(*map(slots_of, self._by_family(word).values()))
 
     def _by_family(self, word: str) -> dict[tuple[object, ...], list[Reading]]:
-        families = defaultdict(list)
+        families: dict[_Family, list[Reading]] = defaultdict(list)
         for reading in self._morphology.readings(word):
             gender = reading.grammemes & {"masc", "femn", "neut", "anim"}
             is_noun = reading.part_of_speech == "NOUN"

@@ -11,7 +11,8 @@ MOST_SLIPS = 2
 def slip_keys(right: str, wrong: str) -> Iterator[tuple[str, str, str]]:
     """Each slip alone, after its left neighbour, and before its right one: "о>а", "к|о>а"..."""
     edged = f"^{right}$"
-    for tag, start, wrong_start in Levenshtein.editops(right, wrong).as_list():
+    for step in Levenshtein.editops(right, wrong):
+        tag, start, wrong_start = step.tag, step.src_pos, step.dest_pos
         old = "" if tag == "insert" else right[start]
         new = "" if tag == "delete" else wrong[wrong_start]
         slip = f"{old}>{new}"

@@ -38,7 +38,7 @@ class DecodeConfig:
     precision: str
     device: str
     word_threshold: float = 0.0
-    form_threshold: float = 0.8
+    form_threshold: float = 0.6
     lexicons: list[str] = field(default_factory=list)
     passes: int = 1
     drop_repetitions: bool = True

@@ -2,20 +2,18 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from fairseq_gec.correction.sources.source import Candidate, Sentence
+from fairseq_gec.correction.sources.source import Candidate, Fluency, Sentence, Source, around
 from fairseq_gec.languages.language import Language
 from fairseq_gec.languages.paradigms import Count
 from fairseq_gec.languages.rewording import Rewording
 from fairseq_gec.languages.usage import Match, Usage, read_entries
-from fairseq_gec.text.edits import Edit, apply_to_words
+from fairseq_gec.text.edits import Edit
 from fairseq_gec.text.tokens import match_case
 
-Fluency = Callable[[list[list[str]]], list[float]]  # how little a model doubts each sentence
 _OPENINGS = ("«", '"', "„", "“", "—", "–", "-", "(", ":")
-_CONTEXT = 15  # words on either side
 
 
-class Lexicon:
+class Lexicon(Source):
     def __init__(
         self, language: Language, lexicons: Sequence[str], count: Count, fluency: Fluency
     ) -> None:
@@ -28,7 +26,7 @@ class Lexicon:
     def propose(self, sentences: Sequence[Sentence]) -> list[list[Candidate]]:
         found = [list(self._choices(each.words)) for each in sentences]
         rivals = [
-            _around(sentence.words, edit)
+            around(sentence.words, edit)
             for sentence, choices in zip(sentences, found, strict=True)
             for options in choices
             for edit in (options if options[1:] else ())
@@ -81,8 +79,3 @@ def _trimmed(
     while len(old) > 1 and len(new) > 1 and folded(old[0]) == folded(new[0]):
         old, new, start = old[1:], new[1:], start + 1
     return Edit(start, end, " ".join(new))
-
-
-def _around(words: Sequence[str], edit: Edit) -> list[str]:
-    last = edit.start + len(edit.replacement.split()) + _CONTEXT
-    return apply_to_words(words, [edit])[max(edit.start - _CONTEXT, 0) : last]

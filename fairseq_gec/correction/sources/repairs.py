@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from fairseq_gec.correction.sources.source import Candidate, Sentence
+from fairseq_gec.correction.sources.source import Candidate, Sentence, Source
 from fairseq_gec.languages.language import Language
 from fairseq_gec.languages.spelling import Speller
 from fairseq_gec.text.edits import Edit
 from fairseq_gec.text.tokens import CACHED_READINGS, plain
 
 
-class Repairs:
+class Repairs(Source):
     def __init__(self, language: Language) -> None:
         self._speller = Speller(language)
         self.of_word = lru_cache(CACHED_READINGS)(self._of_word)

@@ -1,13 +1,16 @@
 """The one interface of all sources of edits."""
 
-from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from fairseq_gec.text.edits import Edit
+from fairseq_gec.text.edits import Edit, apply_to_words, shifted
 
 MODEL, INFLECTION = "model", "inflection"
+Fluency = Callable[[list[list[str]]], list[float]]  # how little a model doubts each sentence
+_CONTEXT = 15  # words on either side
 
 
 class Sentence(NamedTuple):
@@ -21,6 +24,17 @@ class Candidate(NamedTuple):
     source: str
 
 
-class Source(Protocol):
+class Source(ABC):
+    @abstractmethod
     def propose(self, sentences: Sequence[Sentence]) -> list[list[Candidate]]:
         """They may overlap."""
+
+    def knows_better(self, sentence: Sentence, edit: Edit) -> bool:
+        """Whether such an edit by a model should be left to this source."""
+        return False
+
+
+def around(words: Sequence[str], edit: Edit) -> list[str]:
+    """The edit's new words, with as much of the sentence as a model needs to judge them."""
+    start = max(edit.start - _CONTEXT, 0)
+    return apply_to_words(words[start : edit.end + _CONTEXT], shifted([edit], -start))

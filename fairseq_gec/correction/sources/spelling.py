@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from fairseq_gec.correction.sources.source import Candidate, Sentence
+from fairseq_gec.correction.sources.source import Candidate, Sentence, Source
 from fairseq_gec.languages.capitals import Capitals
 from fairseq_gec.languages.expectation import CLASSES, KEPT, UNINFLECTED
 from fairseq_gec.languages.joins import Joiner
@@ -30,7 +30,7 @@ _CONTEXT_WEIGHT, _KEPT_WEIGHT, _FLOOR = 0.7, 0.3, 0.003
 _SURE_CAPITAL = 0.9
 
 
-class Spelling:
+class Spelling(Source):
     def __init__(self, language: Language, model: SpellingModel) -> None:
         self._suggester, self._joiner = Suggester(language, model), Joiner(language, model)
         self._capitals = Capitals(language, model.names)
@@ -41,8 +41,14 @@ class Spelling:
     def propose(self, sentences: Sequence[Sentence]) -> list[list[Candidate]]:
         return [[Candidate(edit, "spelling") for edit in self._edits(each)] for each in sentences]
 
+    def knows_better(self, sentence: Sentence, edit: Edit) -> bool:
+        old = sentence.words[edit.start : edit.end]
+        is_respelt = len(old) == 1 and edit.replacement.isalpha() and old[0].isalpha()
+        is_respelt = is_respelt and old[0].lower() != edit.replacement.lower()
+        return is_respelt and bool(self._suggester.options(old[0]))
+
     def of_word(self, word: str) -> Suggestion | None:
-        return best_rival(self._chances(word, False))
+        return best_rival(self._chances(word, False) or {})
 
     def _edits(self, sentence: Sentence) -> Iterator[Edit]:
         words, expected = sentence.words, sentence.expected
