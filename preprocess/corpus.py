@@ -16,8 +16,8 @@ import numpy as np
 
 from fairseq_gec.errors import InputError
 from fairseq_gec.languages.language import Language
-from fairseq_gec.preprocess.noise import Corrupt, Materials, Noise
-from fairseq_gec.preprocess.noise.mix import stack
+from fairseq_gec.preprocess.noise import Corrupt, Materials, Noise, check_rate
+from fairseq_gec.preprocess.noise.mix import stack, thinned
 from fairseq_gec.preprocess.pairs import Pair, read_pairs
 from fairseq_gec.preprocess.workers import batched
 
@@ -36,10 +36,12 @@ class CorpusConfig:
     gold: float
     max_pieces: int
     seed: int
+    kept_errors: float = 1.0
 
     def __post_init__(self) -> None:
         if self.shards < 1 or min(self.text, self.noised_gold, self.gold, self.seed) < 0:
             raise InputError("A corpus needs at least one shard, and no negative passes or seed.")
+        check_rate("corpus.kept_errors", self.kept_errors)
 
     def is_noised(self) -> bool:
         return bool(self.text or self.noised_gold)
@@ -85,7 +87,10 @@ class Corpus:
 
     @cached_property
     def _corrupt(self) -> Corrupt:
-        return stack(self.noise, Materials(self.language, partial(read_pairs, self.gold)))
+        corrupt = stack(self.noise, Materials(self.language, partial(read_pairs, self.gold)))
+        return (
+            corrupt if self.config.kept_errors == 1 else thinned(corrupt, self.config.kept_errors)
+        )
 
 
 def deal(

@@ -1,5 +1,6 @@
 """A stream of jobs on several cores, with the results in order and few jobs in memory."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -45,7 +46,13 @@ def map_in_order(
         pool.shutdown(cancel_futures=True)
 
 
+def collect_seldom() -> None:
+    """Caches of words hold millions of objects, which Python would search for cycles too often."""
+    gc.set_threshold(200_000, 20, 100)
+
+
 def _start(make_worker: Callable[[], Any]) -> None:
+    collect_seldom()
     _state["make_worker"] = make_worker
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends us
     threading.Thread(target=_end_with_parent, daemon=True).start()

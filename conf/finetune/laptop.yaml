@@ -5,6 +5,7 @@ corpus:
   noised_gold: 0.3
   gold: 2.5
   max_pieces: 250
+  kept_errors: 1.0
   seed: 2
 updates: 900
 tokens_per_update: 3000

@@ -5,6 +5,7 @@ corpus:
   noised_gold: 0.0
   gold: 1.0
   max_pieces: 250
+  kept_errors: 1.0
   seed: 2
 updates: 5000
 tokens_per_update: 4000

@@ -5,6 +5,7 @@ corpus:
   gold: 1.0         # passes over the gold pairs
   max_pieces: 250   # longer pairs are left out, and counted
   seed: 1
+  kept_errors: 1.0  # share of the noise that stays: less is closer to real text
 updates: 4400
 tokens_per_update: 3000
 checkpoint_every: 500

@@ -55,10 +55,8 @@ class Phrase(NamedTuple):
 class Paradigms:
     def __init__(self, morphology: Morphology, cached_words: int = _CACHED_WORDS) -> None:
         self._morphology = morphology
-        self.of, self.slots = (
-            lru_cache(cached_words)(self._of),
-            lru_cache(cached_words)(self._slots),
-        )
+        self.of = lru_cache(cached_words)(self._of)
+        self.slots = lru_cache(cached_words)(self._slots)
         self.is_function_word = lru_cache(cached_words)(self._is_function_word)
         self._table = lru_cache(cached_words)(self._table_of)
 

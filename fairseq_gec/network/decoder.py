@@ -153,8 +153,9 @@ class Decoder(nn.Module):
         actions = inserts * _INSERT + (targets == DELETE % self.step_count) * _DELETE
         losses = _losses(self.action(states[:, :_AT_END]).float(), actions, smoothing)
         # The softmax over the vocabulary is the costly part, and runs at insertions only.
-        of_pieces = _losses(self._piece_logits(states[inserts]), targets[inserts], smoothing)
-        loss, nll = losses.index_add(1, inserts.nonzero()[:, 0], of_pieces)
+        at = inserts.nonzero()[:, 0]
+        of_pieces = _losses(self._piece_logits(states.index_select(0, at)), targets[at], smoothing)
+        loss, nll = losses.index_add(1, at, of_pieces)
         return loss, nll
 
 

@@ -1,5 +1,6 @@
 """The encoder of the edits form: pieces plus word features, a convolution, then layers."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import torch
@@ -62,12 +63,13 @@ class Encoder(nn.Module):
             else None
         )
 
-    def encode(self, inputs: Inputs) -> list[Tensor]:
-        """A state for each piece, [batch, length, width].
+    def encode(self, inputs: Sequence[Tensor], read: Tensor | None = None) -> list[Tensor]:
+        """A state for each piece, [batch, length, width]. `read` is added to the words' vectors.
 
         With `forms`, also the probabilities of what belongs in each word's place, [batch, words,
         classes]. A dictionary spells a form far better than a small decoder can.
         """
+        inputs = Inputs(*inputs)
         pieces, is_piece = self.pieces(inputs.tokens), inputs.tokens != PAD
         if self.word_features is None:
             return [self._in_context(pieces, is_piece)]
@@ -78,6 +80,7 @@ class Encoder(nn.Module):
         numbers = torch.arange(words.size(1), device=words.device)
         has_piece = (inputs.words[:, None] == numbers[:, None]) & is_piece[:, None]
         words = words + has_piece.type_as(pieces) @ pieces
+        words = words if read is None else words + read
         words = self._in_context(words, numbers < inputs.word_counts[:, None])
         pieces = self.piece_norm(pieces + self.places(inputs.following.clamp(max=_PLACES - 1)))
         states = rows_of(words, rows, inputs.words) + pieces

@@ -11,7 +11,6 @@ import torch
 from torch import Tensor, nn
 
 from fairseq_gec.models.files import GRAPH_WEIGHTS
-from fairseq_gec.models.inputs import Inputs
 from fairseq_gec.text.output import writing
 
 _OPSET = 20
@@ -43,7 +42,7 @@ def export(model: Any, stored_names: Sequence[str], paths: Sequence[Path]) -> No
     }
     states = {"states": decoder.draft(*draft.values())[0]}
     parts = [
-        (lambda *each: encoder.encode(Inputs(*each)), inputs._asdict(), encoded),
+        (lambda *each: encoder.encode(each), inputs._asdict(), encoded),
         (decoder.draft, draft, {"states": 2, "keeping": 1}),
         (decoder.output_layer, states, {"log_probs": 2}),
     ]

@@ -8,6 +8,9 @@ from fairseq_gec.network.low_precision import has_int8
 PRECISIONS = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
 _INT8_WORK = 10_000_000  # multiplications a step; in a smaller model, converting eats the gain
 
+# cuDNN's attention compiles a kernel for each new shape, and our batches have many.
+torch.backends.cuda.enable_cudnn_sdp(False)
+
 
 def choose_device(name: str) -> torch.device:
     has_gpu = torch.cuda.is_available()

@@ -1,6 +1,7 @@
 """Between padded tensors and lists of ids."""
 
 from collections.abc import Iterable, Sequence
+from itertools import chain
 
 import numpy as np
 import torch
@@ -12,8 +13,10 @@ from fairseq_gec.text.vocabulary import EOS, PAD
 
 def pad(rows: Sequence[Sequence[int]], device: torch.device, value: int = PAD) -> Tensor:
     """[rows, longest], padded on the right."""
-    width = max(map(len, rows))
-    return torch.tensor([[*row, *[value] * (width - len(row))] for row in rows], device=device)
+    lengths = np.array(list(map(len, rows)))
+    padded = np.full((len(rows), lengths.max()), value)
+    padded[np.arange(lengths.max()) < lengths[:, None]] = np.fromiter(chain(*rows), np.int64)
+    return torch.from_numpy(padded).to(device)
 
 
 def unpad(batch: Tensor) -> list[list[int]]:

@@ -9,6 +9,9 @@ from fairseq.dataclass import FairseqDataclass
 from fairseq.logging import metrics
 from torch import Tensor
 
+from fairseq_gec.network.padding import Packing
+from fairseq_gec.plugin.form_labels import form_loss
+
 
 @dataclass
 class EditWeightedConfig(FairseqDataclass):
@@ -30,20 +33,20 @@ class EditWeightedCrossEntropy(FairseqCriterion):
 
     def forward(
         self, model: Any, sample: dict[str, Any], reduce: bool = True
-    ) -> tuple[Tensor, int, dict[str, float]]:
+    ) -> tuple[Tensor, int, dict[str, Any]]:
         states, extra = model(**sample["net_input"], features_only=True)
-        is_step = sample["target"].ne(self.padding_idx)
-        losses, nll = model.losses(states[is_step], sample["target"][is_step], self.label_smoothing)
-        weights = 1 + (self.edit_weight - 1) * sample["edited"][is_step]
-        loss = (losses.flatten() * weights).sum()
-        of_forms = model.form_loss(extra["forms"], sample) if "forms" in (extra or ()) else loss * 0
+        steps = Packing(sample["target"].ne(self.padding_idx))
+        states, targets, edited = map(steps.pack, (states, sample["target"], sample["edited"]))
+        losses, nll = model.losses(states, targets, self.label_smoothing)
+        loss = (losses.flatten() * (1 + (self.edit_weight - 1) * edited)).sum()
+        of_forms = form_loss(extra["forms"], sample["forms"]) if "forms" in sample else loss * 0
         loss = loss + self.form_weight * of_forms
         log = {
-            "form_loss": of_forms.item(),
-            "loss": loss.item(),
-            "nll_loss": nll.sum().item(),
+            "form_loss": of_forms.detach(),
+            "loss": loss.detach(),
+            "nll_loss": nll.detach().sum(),
             "ntokens": sample["ntokens"],
-            "nsentences": len(is_step),
+            "nsentences": len(sample["target"]),
             "sample_size": sample["ntokens"],
         }
         return loss, sample["ntokens"], log

@@ -25,6 +25,19 @@ class EditsConfig(FairseqDataclass):
     predict_forms: bool = option(False, "also learn which form belongs in each word's place")
 
 
+@dataclass
+class PretrainedEditsConfig(EditsConfig):
+    pretrained_encoder: str = option(
+        "FacebookAI/xlm-roberta-base", "a masked language model: a Hugging Face name, or a folder"
+    )
+    adapter_rank: int = option(16, "rank of what is learnt on top of it; 0 trains all of it")
+    encoder_embed_dim: int = option(256, "width of our layers above it, and of the decoder")
+    encoder_ffn_embed_dim: int = option(512, "width of their gated feed-forward blocks")
+    encoder_attention_heads: int = option(4, "attention heads in both")
+    encoder_layers: int = option(2, "our layers above it")
+    encoder_unit: str = option("word", "must be word")
+
+
 SIZES: dict[str, dict[str, Any]] = {
     "gec_edits_tiny": {
         "encoder_embed_dim": 96,

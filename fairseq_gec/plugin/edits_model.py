@@ -4,15 +4,18 @@ import math
 from dataclasses import make_dataclass
 from typing import Any
 
+import torch
 from fairseq.models import FairseqEncoderDecoderModel, register_model
 from torch import Tensor
 
 from fairseq_gec.errors import InputError
+from fairseq_gec.models.inputs import Inputs
 from fairseq_gec.models.vocabularies import Vocabularies
 from fairseq_gec.network.padding import pad, unpad
-from fairseq_gec.plugin.edits_config import SIZES, EditsConfig, option
+from fairseq_gec.plugin.edits_config import SIZES, EditsConfig, PretrainedEditsConfig, option
 from fairseq_gec.plugin.edits_modules import EditsDecoder, EditsEncoder
 from fairseq_gec.plugin.form_labels import FormLabels
+from fairseq_gec.plugin.pretrained_encoder import PretrainedEncoder
 from fairseq_gec.text.script import KEEP, write_script
 from fairseq_gec.text.vocabulary import EOS, PAD
 
@@ -21,6 +24,7 @@ _IMPOSSIBLE = -30.0
 
 class EditsModel(FairseqEncoderDecoderModel):
     form = "edits"
+    encoder_class: type[EditsEncoder] = EditsEncoder
 
     @classmethod
     def build_model(cls, cfg: EditsConfig, task: Any) -> "EditsModel":
@@ -37,7 +41,7 @@ class EditsModel(FairseqEncoderDecoderModel):
         has_words = cfg.encoder_unit == "word" and task.vocabularies.language.morphology
         if cfg.predict_forms and not has_words:
             raise InputError("--predict-forms needs --encoder-unit word, and language.morphology.")
-        encoder = EditsEncoder(cfg, task.source_dictionary, task.vocabularies)
+        encoder = cls.encoder_class(cfg, task.source_dictionary, task.vocabularies)
         model = cls(encoder, EditsDecoder(cfg, encoder.pieces, dictionary=task.target_dictionary))
         model.form_labels = FormLabels(task.vocabularies) if cfg.predict_forms else None
         return model
@@ -50,31 +54,33 @@ class EditsModel(FairseqEncoderDecoderModel):
         return output.nan_to_num(nan=math.nan, neginf=_IMPOSSIBLE), None
 
     def training_sample(self, sample: dict[str, Any], vocabularies: Vocabularies) -> dict[str, Any]:
-        """The same sample with scripts as its targets, and `edited` [batch, steps]."""
+        """The same sample with scripts as its targets, `edited` [batch, steps] and all inputs."""
         net_input, device = sample["net_input"], sample["target"].device
-        pairs = zip(unpad(net_input["src_tokens"]), unpad(sample["target"]), strict=True)
-        scripts = [write_script(source, target) for source, target in pairs]
+        sources, targets = unpad(net_input["src_tokens"]), unpad(sample["target"])
+        scripts = list(map(write_script, sources, targets))
         target = pad([[*script, EOS] for script in scripts], device)
-        previous = pad([[EOS, *script] for script in scripts], device)
-        return {
-            **sample,
-            "net_input": {**net_input, "prev_output_tokens": previous % self.decoder.step_count},
-            "text": sample["target"],
+        previous = pad([[EOS, *script] for script in scripts], device) % self.decoder.step_count
+        inputs = list(self.encoder.inputs(sources, device))
+        prepared = {
+            "net_input": {**net_input, "prev_output_tokens": previous, "inputs": inputs},
             "target": target % self.decoder.step_count,
             "edited": (target != KEEP) & (target != EOS) & (target != PAD),
             "ntokens": sum(len(script) + 1 for script in scripts),
         }
+        if self.form_labels:
+            words = Inputs(*inputs[: len(Inputs._fields)]).lemmas.size(1)
+            prepared["forms"] = torch.from_numpy(self.form_labels(sources, targets, words)).to(
+                device
+            )
+        return sample | prepared
 
     def losses(self, states: Tensor, targets: Tensor, smoothing: float) -> tuple[Tensor, Tensor]:
         return self.decoder.losses(states, targets, smoothing)
 
-    def form_loss(self, forms: Tensor, sample: dict[str, Any]) -> Tensor:
-        """A right word often fills several slots, and any of them counts."""
-        sources, targets = unpad(sample["net_input"]["src_tokens"]), unpad(sample["text"])
-        labels = forms.new_tensor(self.form_labels(sources, targets, forms.size(1)))
-        return (
-            -(forms * labels).sum(-1)[labels.any(-1)].clamp(min=math.exp(_IMPOSSIBLE)).log().sum()
-        )
+
+@register_model("gec_edits_pretrained", dataclass=PretrainedEditsConfig)
+class PretrainedEditsModel(EditsModel):
+    encoder_class = PretrainedEncoder
 
 
 def _register(name: str, defaults: dict[str, Any]) -> None:

@@ -26,14 +26,16 @@ class EditsEncoder(Encoder, FairseqEncoder):
         super().__init__(cfg, len(vocabularies.source), features, dictionary=dictionary)
         self._makers = makers
 
-    def inputs(self, sources: Sequence[Sequence[int]], device: torch.device) -> Inputs:
+    def inputs(self, sources: Sequence[Sequence[int]], device: torch.device) -> Sequence[Tensor]:
         """Training spends memory to save time."""
         make = self._makers(CACHED_WORDS if self.training else CACHED_READINGS)
         return Inputs(*as_tensors(make(sources), device))
 
-    def forward(self, src_tokens: Tensor, src_lengths: Tensor, **_: Any) -> EncoderOut:
+    def forward(
+        self, src_tokens: Tensor, src_lengths: Tensor, inputs: Sequence[Tensor] = (), **_: Any
+    ) -> EncoderOut:
         """`src_tokens` [batch, length] end in EOS and are padded on the right."""
-        encoded = self.encode(self.inputs(unpad(src_tokens), src_tokens.device))
+        encoded = self.encode(inputs or self.inputs(unpad(src_tokens), src_tokens.device))
         named = dict(zip(("states", "forms"), encoded, strict=False))
         return {**named, "lengths": src_tokens.ne(PAD).sum(1)}
 

@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
+from torch import Tensor
 
 from fairseq_gec.languages.expectation import CLASSES, KEPT, UNINFLECTED
 from fairseq_gec.languages.morphology import morphology_of
@@ -15,6 +16,13 @@ from fairseq_gec.text.alignment import differences
 from fairseq_gec.text.tokens import CACHED_WORDS, plain
 
 Sources = Sequence[Sequence[int]]
+_LEAST_CHANCE = 1e-13
+
+
+def form_loss(forms: Tensor, labels: Tensor) -> Tensor:
+    """A right word often fills several slots, and any of them counts."""
+    chances = (forms * labels).sum(-1).clamp(min=_LEAST_CHANCE)
+    return -(chances.log() * labels.any(-1)).sum()
 
 
 class FormLabels:

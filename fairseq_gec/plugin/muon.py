@@ -63,24 +63,25 @@ class MuonWithAdamW(torch.optim.AdamW):
 
     @torch.no_grad()
     def step(self, closure: Any = None) -> Any:
-        group = self.param_groups[1]
-        by_shape = defaultdict(list)
+        group, by_shape = self.param_groups[1], defaultdict(list)
         for weight in group["params"]:
-            if weight.grad is None:
-                continue
-            if not self.state[weight]:
-                self.state[weight] = {"step": torch.zeros(()), "mean": torch.zeros_like(weight)}
-            mean = self.state[weight]["mean"].lerp_(weight.grad, 1 - group["momentum"])
-            update = weight.grad.lerp(mean, group["momentum"])
-            weight.grad = None  # so that AdamW skips it
-            is_tall = weight.size(0) > weight.size(1)
-            wide_weight, wide_update = (weight.T, update.T) if is_tall else (weight, update)
-            by_shape[wide_weight.shape].append((wide_weight, wide_update))
-        for (_, columns), pairs in by_shape.items():
-            updates = orthogonalize(torch.stack([update for _, update in pairs]))
-            for (weight, _), update in zip(pairs, updates, strict=True):
-                weight.mul_(1 - group["lr"] * group["weight_decay"])
-                weight.add_(update, alpha=-group["lr"] * _ADAM_UPDATE_SIZE * columns**0.5)
+            if weight.grad is not None:
+                by_shape[weight.shape].append(weight)
+        # Matrices of one shape go together, since each call to a GPU takes longer than its work.
+        for (rows, columns), weights in by_shape.items():
+            for weight in weights:
+                if not self.state[weight]:
+                    self.state[weight] = {"step": torch.zeros(()), "mean": torch.zeros_like(weight)}
+            means, grads = [self.state[w]["mean"] for w in weights], [w.grad for w in weights]
+            torch._foreach_lerp_(means, grads, 1 - group["momentum"])
+            updates = torch.stack(grads).lerp_(torch.stack(means), group["momentum"])
+            updates = orthogonalize(updates.mT).mT if rows > columns else orthogonalize(updates)
+            updates = updates.to(weights[0].dtype).contiguous()
+            rate = group["lr"] * _ADAM_UPDATE_SIZE * max(rows, columns) ** 0.5
+            torch._foreach_mul_(weights, 1 - group["lr"] * group["weight_decay"])
+            torch._foreach_add_(weights, updates.unbind(), alpha=-rate)
+            for weight in weights:
+                weight.grad = None  # so that AdamW skips it
         return super().step(closure)
 
 

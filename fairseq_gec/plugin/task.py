@@ -2,6 +2,7 @@
 
 import logging
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Optional
 
@@ -18,6 +19,7 @@ from fairseq_gec.languages.language import LANGUAGE_FILE, Language
 from fairseq_gec.models.files import CHECKPOINT_VERSION, SUBWORDS_FILE
 from fairseq_gec.models.vocabularies import Vocabularies
 from fairseq_gec.network.hardware import PRECISIONS, choose_precision
+from fairseq_gec.plugin.batches import PreparedBatches, Sample
 from fairseq_gec.plugin.edits_generator import EditsGenerator
 from fairseq_gec.plugin.muon import mark_embeddings
 from fairseq_gec.plugin.precision import autocast, training_autocast
@@ -30,7 +32,6 @@ logger = logging.getLogger(__name__)
 
 _BF16_WIDTH = 128  # on a CPU, a narrower model trains faster in fp32
 Precision: Any = ChoiceEnum(["auto", *PRECISIONS])
-Sample = dict[str, Any]
 
 
 @dataclass
@@ -60,6 +61,7 @@ class GecTask(TranslationTask):
         self.vocabularies = vocabularies or self._read_vocabularies()
         self.precision = str(cfg.precision)
         self._loaded_checkpoints = 0
+        self._trained: Any = None  # the model whose training batches are prepared ahead
 
     @classmethod
     def from_vocabularies(cls, vocabularies: Vocabularies) -> "GecTask":
@@ -115,8 +117,18 @@ class GecTask(TranslationTask):
         mark_embeddings(model)
         return model
 
-    def configure_training(self, cfg: Any) -> None:
+    def dataset(self, split: str) -> Any:
+        dataset = super().dataset(split)
+        if self._trained and split == self.cfg.train_subset:
+            prepare = partial(self._trained.training_sample, vocabularies=self.vocabularies)
+            return PreparedBatches(dataset, prepare)
+        return dataset
+
+    def configure_training(self, cfg: Any, model: Any) -> None:
         """Settle the trainer's options. The fixes module calls this before the trainer is built."""
+        is_also_valid = self.cfg.train_subset in cfg.dataset.valid_subset.split(",")
+        if model.form == "edits" and cfg.dataset.num_workers and not is_also_valid:
+            self._trained = model
         if cfg.common.bf16:
             self.precision, cfg.common.bf16 = "bf16", False
         on_gpu = torch.cuda.is_available() and not cfg.common.cpu
@@ -143,10 +155,15 @@ class GecTask(TranslationTask):
     ) -> tuple[Tensor, int, dict[str, Any]]:
         model.train()
         model.set_num_updates(update_num)
-        sample = model.training_sample(sample, self.vocabularies)
+        if not self._trained:
+            sample = model.training_sample(sample, self.vocabularies)
         if rate := self.cfg.source_word_dropout:
-            tokens = drop_words(sample["net_input"]["src_tokens"], self.vocabularies.source, rate)
-            sample["net_input"] = {**sample["net_input"], "src_tokens": tokens}
+            net_input = sample["net_input"]
+            net_input["src_tokens"] = drop_words(
+                net_input["src_tokens"], self.vocabularies.source, rate
+            )
+            for of_whole_words, key in ((net_input, "inputs"), (sample, "forms")):
+                of_whole_words.pop(key, None)
         with training_autocast(self.precision, model):
             loss, sample_size, log = criterion(model, sample)
         optimizer.backward(loss * 0 if ignore_grad else loss)

@@ -8,6 +8,7 @@ from fairseq_gec.config import instantiate
 from fairseq_gec.errors import InputError
 from fairseq_gec.languages.language import Language
 from fairseq_gec.preprocess.noise import Corrupt, Materials, Noise
+from fairseq_gec.text.alignment import differences
 
 
 def load_sources(config: Mapping[str, Any], language: Language) -> dict[str, Noise]:
@@ -34,3 +35,16 @@ def stack(sources: Iterable[Noise], materials: Materials) -> Corrupt:
         return words
 
     return corrupt
+
+
+def thinned(corrupt: Corrupt, share: float) -> Corrupt:
+    """The same kinds of errors, but fewer. Errors side by side stay or go together."""
+
+    def corrupt_less(words: list[str], rng: Random) -> list[str]:
+        noisy, kept = corrupt(words, rng), list(words)
+        for start, end, noisy_start, noisy_end in reversed(differences(words, noisy)):
+            if rng.random() < share:
+                kept[start:end] = noisy[noisy_start:noisy_end]
+        return kept or words
+
+    return corrupt_less

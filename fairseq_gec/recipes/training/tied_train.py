@@ -9,6 +9,8 @@ from threading import Thread
 
 from fairseq_cli.train import cli_main
 
+from fairseq_gec.preprocess.workers import collect_seldom
+
 # This package is imported already, so --user-dir would register nothing.
 importlib.import_module("fairseq_gec.plugin")
 
@@ -20,4 +22,5 @@ def _exit_with_parent() -> None:
 
 if __name__ == "__main__":
     Thread(target=_exit_with_parent, daemon=True).start()
+    collect_seldom()
     cli_main()
