@@ -6,12 +6,43 @@ from typing import Any
 
 from fairseq_gec.errors import InputError, import_extra
 
+_FILES = [
+    "*.safetensors",
+    "config.json",
+    "*token*.json",
+    "*.index.json",
+    "*.model",
+    "vocab.*",
+    "merges.txt",
+]
+
 
 def import_transformers() -> ModuleType:
     transformers = import_extra("transformers", "baseline")
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     return transformers
+
+
+def fetch(name: str) -> Path:
+    """The folder of a model's files. They are downloaded once, with progress."""
+    if Path(name).is_dir():
+        return Path(name)
+    hub = import_extra("huggingface_hub", "baseline")
+    try:
+        cached = Path(hub.snapshot_download(name, allow_patterns=_FILES, local_files_only=True))
+        if any(cached.glob(_FILES[0])):
+            return cached
+    except (OSError, ValueError):
+        pass
+    hub.utils.enable_progress_bars()
+    try:
+        return Path(hub.snapshot_download(name, allow_patterns=_FILES))
+    except Exception as error:  # those of its HTTP client have no common base with its own
+        raise InputError(
+            f"{name} is no folder, and cannot be downloaded ({type(error).__name__}): where there "
+            f"is a network, run `hf download {name} --local-dir DIR`, and give decode.encoder=DIR."
+        ) from error
 
 
 def load_pretrained(auto_class: str, name: str | Path, **options: Any) -> Any:

@@ -10,7 +10,7 @@ from fairseq_gec.models.settings import Settings
 class Proposer(Backend):
     """A model that does what a function says."""
 
-    nbest = _likelihoods = None
+    nbest = None
 
     def __init__(self, propose, language="uk", overrides=()):
         super().__init__(Language.load(language), Settings.parse(overrides).decode, 0, 0, 1000)
@@ -18,6 +18,9 @@ class Proposer(Backend):
 
     def _encode(self, word):
         return [5]
+
+    def _likelihoods(self, sources, targets):
+        return [[[0.0] * (len(target) + 1) for target in group] for group in targets]
 
     def best(self, chunks):
         return [Best(list(self._propose(chunk.words))) for chunk in chunks]

@@ -326,7 +326,7 @@ def test_no_sentence_is_both_trained_and_fitted_on(shared):
         (["--rule", "best"], "top3"),
         (["prior=1"], "prior"),
         (["colour=red"], "colour"),
-        (["calibration=in.jsonl"], "not a calibration"),
+        (["calibration=in.jsonl"], "in.jsonl is damaged"),
         (["-o", "in.jsonl"], "overwrite"),
         (["--report", "report.md"], "label"),
         (["--rule", "reranked", "reranker=comet", "reranker.command=absent"], "unbabel-comet"),

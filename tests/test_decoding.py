@@ -222,7 +222,7 @@ def test_averaged_checkpoints_are_one_model_with_the_mean_weights(toy_checkpoint
 @pytest.mark.parametrize("unit", ["words", "pieces"])
 def test_onnx_runtime_equals_torch(unit, is_averaged, toy_checkpoints, tmp_path):
     paths = toy_checkpoints if unit == "words" else [ROOT / "tests/stored/0.1.0/model"] * 2
-    unsettled(torch_models(paths), 0.1).save(tmp_path)
+    unsettled(torch_models(paths), 0.15).save(tmp_path)
     ensemble, config = torch_models([tmp_path]), config_of(f"decode.average_weights={is_averaged}")
     light, heavy = load_group(read_group([tmp_path]), config), load_torch(ensemble, config)
     assert light.is_single_threaded and light.parameters == heavy.parameters

@@ -160,7 +160,7 @@ def test_edit_weight_multiplies_the_loss_of_edits_alone(arch):
             "prev_output_tokens": pad([[EOS, *target]], CPU)
         }
         sample = {"net_input": net_input, "target": pad([[*target, EOS]], CPU), "ntokens": 4}
-        criterion = EditWeightedCrossEntropy(task, 0.1, weight)
+        criterion = EditWeightedCrossEntropy(task, 0.1, weight, 0)
         return criterion(model, model.training_sample(sample, vocabularies))[0].item()
 
     assert loss([5, 6, 7], 3) == loss([5, 6, 7], 1)
@@ -181,7 +181,7 @@ def test_fairseqs_own_criterion_gives_the_same_likelihood(arch, precision):
     sample = {"net_input": net_input, "target": pad([[5, 9, 7, EOS]], CPU), "ntokens": 4}
     stock = LabelSmoothedCrossEntropyCriterion(task, False, 0.1)
     loss, _, theirs = task.valid_step(sample, model, stock)
-    _, _, ours = task.valid_step(sample, model, EditWeightedCrossEntropy(task, 0.1, 1))
+    _, _, ours = task.valid_step(sample, model, EditWeightedCrossEntropy(task, 0.1, 1, 0))
     # Ours does not rule impossible steps out while it trains, so the edits form pays a little more.
     assert loss.isfinite() and ours["nll_loss"] == pytest.approx(float(theirs["nll_loss"]), rel=0.2)
     stock(model, model.training_sample(sample, vocabularies))[0].backward()

@@ -99,6 +99,8 @@ def test_the_paper_recipe_keeps_the_papers_settings(cli):
         "drop_repetitions": True,
         "passes": 1,
         "word_threshold": 0,
+        "form_threshold": 0.6,
+        "lexicons": [],
     }
     corpora = [
         (p.corpus.text, p.corpus.noised_gold, p.corpus.gold) for p in recipe.phases().values()

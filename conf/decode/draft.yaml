@@ -9,6 +9,7 @@ max_edit_words: 4         # drop edits that remove or write more tokens; null: n
 drop_repetitions: true    # leave a short sentence alone if the model repeats its words
 passes: 1                 # correct a changed sentence again, up to so many times in all
 average_weights: false    # make one model of several checkpoints of one training
+encoder: null             # a folder with a large model's pretrained encoder; null: from the hub
 batch_pieces: 2000        # at most
 precision: auto           # fp32, bf16, fp16 or int8
 device: auto              # cpu or cuda

@@ -1,4 +1,4 @@
 arch: gec_edits_words
 encoder_layers: 8
-lemma_buckets: 12288
+lemma_buckets: 10240
 predict_forms: true

@@ -50,7 +50,8 @@ class Ensemble:
 
         for model, stored in zip(self.models, write_folder(folder, self.stored), strict=True):
             save_model(deepcopy(model).half().cpu(), str(stored.weights))
-            if stored.form == "edits" and not (graphs := stored.graph_files())[0].exists():
+            is_for_onnx = stored.form == "edits" and not stored.encoder
+            if is_for_onnx and not (graphs := stored.graph_files())[0].exists():
                 with safe_open(stored.weights, "numpy") as weights:
                     export(model.cpu(), sorted(weights.keys()), graphs)
 
@@ -63,6 +64,8 @@ def _build(stored: StoredModel) -> Any:
         else:
             # fairseq's own loading adds the keys of tied weights, which safetensors then refuses.
             load_model(torch.nn.ModuleDict(dict(model.named_children())), stored.weights)
+    except InputError:
+        raise
     except (OSError, ValueError, TypeError, RuntimeError, SafetensorError) as error:
         raise stored.mismatch() from error
     return model

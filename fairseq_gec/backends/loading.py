@@ -6,7 +6,7 @@ from pathlib import Path
 from fairseq_gec.backends.backend import Backend
 from fairseq_gec.errors import InputError, require_extra
 from fairseq_gec.models.folder import StoredModel, read_folder
-from fairseq_gec.models.names import bundled_names, path_of
+from fairseq_gec.models.names import bundled_names, partner_of, path_of
 from fairseq_gec.models.settings import DecodeConfig
 
 Name = str | Path
@@ -46,7 +46,8 @@ def read_group(names: Sequence[Name]) -> list[StoredModel]:
 def _read(name: Name) -> list[StoredModel]:
     path = path_of(name)
     if path.is_dir():
-        return read_folder(path)
+        partner = partner_of(name)
+        return read_folder(path) + (_read(partner) if partner else [])
     if not path.is_file():
         raise InputError(
             f"No model {name}: give a model folder, a checkpoint, a Hugging Face owner/name "
@@ -65,10 +66,12 @@ def load_group(models: Sequence[StoredModel], config: DecodeConfig) -> Backend:
         from fairseq_gec.backends.onnx_runtime import load_onnx
 
         return load_onnx(models, graphs, config)
+    if any(model.encoder for model in models):
+        require_extra("baseline", "A model with a pretrained encoder")
     require_extra(
         "train", asked[0] if asked else f"{models[0].weights.parent}, with no ONNX graphs,"
     )
     from fairseq_gec.backends.ensemble import Ensemble
     from fairseq_gec.backends.pytorch import load_torch
 
-    return load_torch(Ensemble.build(models), config)
+    return load_torch(Ensemble.build([m.with_encoder(config.encoder) for m in models]), config)

@@ -3,12 +3,15 @@
 from argparse import Namespace
 from typing import Any
 
+from torch import nn
+
 from fairseq_gec.backends.ensemble import Ensemble
 from fairseq_gec.backends.own import OwnBackend
 from fairseq_gec.models.settings import DecodeConfig
 from fairseq_gec.network.hardware import choose_device, choose_dtype
 from fairseq_gec.network.low_precision import with_precision
 from fairseq_gec.network.padding import source_batch
+from fairseq_gec.network.pretrained import merge_adapters
 from fairseq_gec.network.text_form import TextPasses
 from fairseq_gec.plugin.precision import autocast
 from fairseq_gec.plugin.task import GecTask
@@ -27,15 +30,26 @@ def load_torch(ensemble: Ensemble, config: DecodeConfig) -> OwnBackend:
     ensemble = ensemble.averaged() if config.average_weights else ensemble
     device = choose_device(config.device)
     models = [model.to(device) for model in ensemble.models]
-    work = sum(weight.numel() for weight in models[0].decoder.layers.parameters())
-    dtype = choose_dtype(config.precision, device, work)
-    drafting = drafting_models([with_precision(m, dtype) for m in models], ensemble.vocabularies)
+    for model in models:
+        merge_adapters(model)
+    dtypes = [choose_dtype(config.precision, device, _work_per_step(model)) for model in models]
+    drafting = drafting_models(list(map(with_precision, models, dtypes)), ensemble.vocabularies)
+    work = _weights_in(models[0].decoder.layers)
     drafting.steps_per_pass = max(1, _PASS_WORK[device.type] // work)
     search = Search(drafting, min(config.batch_pieces, _PASSES_PER_BATCH * drafting.steps_per_pass))
     if config.beam > 1 or not all(m.form == "edits" or TextPasses.can_run(m) for m in models):
         search = BeamSearch(drafting, models, config)
     parameters = sum(weight.numel() for model in models for weight in model.parameters())
-    return OwnBackend(search, config, parameters, str(dtype).removeprefix("torch."))
+    return OwnBackend(search, config, parameters, str(dtypes[0]).removeprefix("torch."))
+
+
+def _weights_in(module: nn.Module) -> int:
+    return sum(each.weight.numel() for each in module.modules() if isinstance(each, nn.Linear))
+
+
+def _work_per_step(model: Any) -> int:
+    """In the part that takes most of the time."""
+    return _weights_in(getattr(model.encoder, "reader", model.decoder.layers))
 
 
 class BeamSearch(Search):

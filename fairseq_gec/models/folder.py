@@ -23,6 +23,7 @@ from fairseq_gec.text.vocabulary import Vocabulary
 
 Architecture = dict[str, Any]
 GRAPH_PARTS = ("encoder", "decoder", "steps")
+_ENCODER = "pretrained_encoder"
 
 
 @dataclass
@@ -47,6 +48,18 @@ class StoredModel:
     def form(self) -> str:
         return "edits" if str(self.architecture.get("arch")).startswith("gec_edits") else "text"
 
+    @property
+    def encoder(self) -> str | None:
+        """The pretrained one that it stands on."""
+        return self.architecture.get(_ENCODER)
+
+    def with_encoder(self, folder: str | None) -> "StoredModel":
+        if not (folder and self.encoder):
+            return self
+        return replace(
+            self, architecture=self.architecture | {_ENCODER: str(Path(folder).absolute())}
+        )
+
     def graph_files(self) -> list[Path]:
         """Where its folder keeps its graphs. They hold no weights, and fit all of one shape."""
         try:
@@ -60,7 +73,7 @@ class StoredModel:
 
     def find_graphs(self) -> list[Path] | None:
         """A folder that has none may borrow those of a bundled model."""
-        if self.is_checkpoint:
+        if self.is_checkpoint or self.encoder:
             return None
         own = self.graph_files()
         if own[0].is_file():

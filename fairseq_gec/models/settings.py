@@ -43,6 +43,7 @@ class DecodeConfig:
     passes: int = 1
     drop_repetitions: bool = True
     average_weights: bool = False
+    encoder: str | None = None
 
     def __post_init__(self) -> None:
         if not 1 <= self.beam <= MAX_BEAM:

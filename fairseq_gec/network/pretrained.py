@@ -62,6 +62,13 @@ class PretrainedReader(nn.Module):
             )
 
 
+def merge_adapters(model: nn.Module) -> None:
+    for module in list(model.modules()):
+        for name, child in module.named_children():
+            if isinstance(child, Adapted):
+                setattr(module, name, child.merged())
+
+
 def checksum_of(model: nn.Module) -> Tensor:
     digest = hashlib.sha256()
     for _, weight in sorted(model.named_parameters()):

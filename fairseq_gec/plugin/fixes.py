@@ -109,5 +109,6 @@ def _parse_for_gec(parse: Function, parser: Any, input_args: Any = None, **kwarg
 def _let_task_configure(init: Function, trainer: Any, cfg: Any, task: Any, *args: Any) -> None:
     """A task cannot reach the trainer's options, on which precision and selection depend."""
     if isinstance(task, GecTask):
-        task.configure_training(cfg, args[0])
+        task.configure_training(cfg)
+        task.prepare_ahead(cfg.dataset, args[0])
     init(trainer, cfg, task, *args)

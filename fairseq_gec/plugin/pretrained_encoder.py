@@ -8,7 +8,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from fairseq_gec.hub import load_pretrained
+from fairseq_gec.hub import fetch, load_pretrained
 from fairseq_gec.models.inputs import Inputs
 from fairseq_gec.models.vocabularies import Vocabularies
 from fairseq_gec.network.padding import pad
@@ -22,7 +22,7 @@ _MOST_TOKENS = 512
 class PretrainedEncoder(EditsEncoder):
     def __init__(self, cfg: Any, dictionary: Any, vocabularies: Vocabularies) -> None:
         super().__init__(cfg, dictionary, vocabularies)
-        name, self._vocabulary = cfg.pretrained_encoder, vocabularies.source
+        name, self._vocabulary = fetch(cfg.pretrained_encoder), vocabularies.source
         model = load_pretrained("AutoModelForMaskedLM", name, dtype=torch.float32).base_model
         self.reader = PretrainedReader(model, cfg.adapter_rank, cfg.encoder_embed_dim, cfg.dropout)
         self._tokenizer = load_pretrained("AutoTokenizer", name)

@@ -124,11 +124,14 @@ class GecTask(TranslationTask):
             return PreparedBatches(dataset, prepare)
         return dataset
 
-    def configure_training(self, cfg: Any, model: Any) -> None:
-        """Settle the trainer's options. The fixes module calls this before the trainer is built."""
-        is_also_valid = self.cfg.train_subset in cfg.dataset.valid_subset.split(",")
-        if model.form == "edits" and cfg.dataset.num_workers and not is_also_valid:
+    def prepare_ahead(self, cfg: Any, model: Any) -> None:
+        """Leave the work on training batches to the loader's workers, if there are any."""
+        is_also_valid = self.cfg.train_subset in cfg.valid_subset.split(",")
+        if model.form == "edits" and cfg.num_workers and not is_also_valid:
             self._trained = model
+
+    def configure_training(self, cfg: Any) -> None:
+        """Settle the trainer's options. The fixes module calls this before the trainer is built."""
         if cfg.common.bf16:
             self.precision, cfg.common.bf16 = "bf16", False
         on_gpu = torch.cuda.is_available() and not cfg.common.cpu

@@ -37,7 +37,7 @@ class Pipeline:
         if recipe.start:
             from fairseq_gec.recipes.training.start import Start  # it imports fairseq
 
-            start = Start(self._plan, recipe.start, recipe.model.get("predict_forms", False))
+            start = Start(self._plan, recipe.start, recipe)
             recipe = start.applied_to(recipe)
         self.recipe, self.is_dry_run = recipe, recipe.dry_run
         self._results, self._launcher = results or self.output, launcher

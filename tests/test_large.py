@@ -1,0 +1,111 @@
+"""Models on a pretrained encoder: with a tiny one of XLM-R's class, and once with the real one."""
+
+import json
+import shutil
+from dataclasses import replace
+
+import pytest
+import torch
+import transformers
+from commands import logged, run
+from safetensors.torch import load_file
+
+from fairseq_gec import Corrector
+from fairseq_gec.backends.ensemble import Ensemble
+from fairseq_gec.backends.loading import read_group
+from fairseq_gec.network.padding import source_batch
+from fairseq_gec.network.pretrained import merge_adapters
+from fairseq_gec.plugin.architectures import build_model
+
+WRONG, RIGHT = "кіт шо спить але тут", "кіт що спить , але тут"
+TOY = [
+    *("adapt", "seeds=[1]", "cores=1", "gold.tokenized=true", "decode.threshold=0.3"),
+    *("evaluation.tune_threshold=false", "finetune.tokens_per_update=500"),
+    *("finetune.checkpoint_every=500", "finetune.options.dropout=0"),
+]
+
+
+def write_encoder(folder, seed):
+    pieces = ["<s>", "<pad>", "</s>", "<unk>", "<mask>", *"▁,абвежиклнопрстушщьі"]
+    tokenizer = transformers.XLMRobertaTokenizer(vocab=[(piece, -1.0) for piece in pieces])
+    sizes = {"hidden_size": 32, "intermediate_size": 64, "num_attention_heads": 2}
+    config = transformers.XLMRobertaConfig(
+        vocab_size=len(tokenizer), num_hidden_layers=1, max_position_embeddings=514, **sizes
+    )
+    torch.manual_seed(seed)
+    for each in (transformers.XLMRobertaForMaskedLM(config), tokenizer):
+        each.save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def encoder(tmp_path_factory):
+    return write_encoder(tmp_path_factory.mktemp("encoder"), seed=1)
+
+
+@pytest.fixture(scope="module")
+def large_run(encoder, toy_gold, tmp_path_factory):
+    output = tmp_path_factory.mktemp("large")
+    options = [
+        *("start=null", "model=edits_pretrained", f"model.pretrained_encoder={encoder}"),
+        *("+model.encoder_embed_dim=32", "+model.encoder_ffn_embed_dim=64", "subwords.size=330"),
+        *("finetune.updates=120", "finetune.options.lr=0.01", "+finetune.options.num_workers=1"),
+    ]
+    run("fairseq-gec", "run", *TOY, toy_gold, *options, f"output={output}")
+    return output
+
+
+def corrected(model, *overrides):
+    return Corrector.load(model, overrides).correct(WRONG, tokenized=True).corrected
+
+
+def test_it_learns_and_stores_only_what_it_trained(large_run):
+    assert corrected(large_run / "model") == RIGHT
+    [log] = large_run.glob("stages/finetune-seed*/train.log")
+    first, *_, last = logged(log.read_text(encoding="utf-8"), "form_loss")
+    assert last < first / 2
+    weights = load_file(large_run / "model/weights-1.safetensors")
+    of_encoder = {name: each for name, each in weights.items() if ".reader.model." in name}
+    assert all(name.endswith((".up.weight", ".down.weight")) for name in of_encoder)
+    assert of_encoder and all(each.any() for each in of_encoder.values())
+
+
+def test_merged_adapters_give_the_same_states(large_run):
+    ensemble = Ensemble.build(read_group([large_run / "model"]))
+    [model], encode = ensemble.models, ensemble.vocabularies.source.encode
+    batch = source_batch([encode(WRONG), encode("пес " * 200)], torch.device("cpu"))
+    before = model.encoder(**batch)["states"]
+    merge_adapters(model)
+    assert not any(".down." in name for name, _ in model.encoder.reader.named_parameters())
+    assert torch.allclose(model.encoder(**batch)["states"], before, atol=1e-3)
+
+
+def test_the_encoder_may_move_but_not_change(cli, large_run, encoder, tmp_path):
+    model = shutil.copytree(large_run / "model", tmp_path / "model")
+    description = json.loads((model / "model.json").read_bytes())
+    description["architectures"][0]["pretrained_encoder"] = "nobody/nothing"
+    (model / "model.json").write_text(json.dumps(description))
+    assert corrected(model, f"decode.encoder={encoder}") == RIGHT
+
+    other = write_encoder(tmp_path / "other", seed=2)
+    assert "other weights" in cli("correct", "--model", model, f"decode.encoder={other}").refusal()
+    offline = {"env": {"HF_HUB_OFFLINE": "1"}, "stdin": WRONG, "check": False}
+    result = run("fairseq-gec", "correct", "--model", model, **offline)
+    assert result.returncode == 2 and "hf download nobody/nothing" in result.stderr
+
+
+def test_adapting_a_large_model_keeps_its_small_partner(large_run, toy_gold, tmp_path):
+    [large] = read_group([large_run / "model"])
+    small = {"arch": "gec_edits_tiny"}
+    pair = Ensemble.build([large])
+    pair.stored = [large, replace(large, architecture=small)]
+    pair.models.append(build_model(small, large.vocabularies))
+    pair.save(tmp_path / "pair")
+
+    options = f"start={tmp_path / 'pair'}", "finetune.updates=2", f"output={tmp_path / 'run'}"
+    run("fairseq-gec", "run", *TOY, toy_gold, *options)
+    before, after = (
+        [each.weights.read_bytes() for each in read_group([tmp_path / name])]
+        for name in ("pair", "run/model")
+    )
+    assert after[0] != before[0] and after[1:] == before[1:]
