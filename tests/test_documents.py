@@ -39,6 +39,7 @@ def check(corrector, marked, syntax):
         "Пиши @імя або #незнаю завтра.",
         "Відомо, що 5 - 3 менше від XVIII - XIX століть -> усіх.",
         "- купити хліб",
+        "-- Леся Українка",
         "* Я знаю⟨¦,⟩ що він прийде",
         "12) купити хліб",
         "— Я знаю⟨¦,⟩ що він прийде.",
@@ -177,3 +178,12 @@ def test_limits(teacher, syntax, opener):
 def test_unclosed_paragraphs_are_no_nesting(teacher):
     result = teacher.correct(f"<p><font size=2>{WRONG}" * 2 * MAX_DEPTH, syntax="html")
     assert len(result.edits) == 2 * MAX_DEPTH
+
+
+def test_quotes_brackets_and_the_commas_after_code_are_not_deleted():
+    text = 'Якщо `так`, а не 4.1, то (ні), "ні".'
+
+    def delete_signs(words):
+        return (Edit(i, i + 1, "") for i, word in enumerate(words) if word in ',()"')
+
+    assert corrector_with(delete_signs).correct(text).corrected == text.replace("),", ")")

@@ -125,6 +125,17 @@ def test_no_edit_writes_an_obscenity_or_replaces_a_new_word(old, new):
     assert corrected("Он в лису.", "ru", propose=lambda _: [Edit(2, 3, "лесу")]) == "Он в лесу."
 
 
+@pytest.mark.parametrize(
+    ("text", "at", "new"),
+    [("Нужен нераз. пробел.", 1, "не раз"), ("Если Вам надо, идите.", 1, "вам")],
+)
+def test_abbreviations_and_polite_capitals_stay(text, at, new):
+    tokens = text.replace(".", " .").replace(",", " ,").split()
+    corrector = SentenceCorrector([Proposer(lambda _: [Edit(at, at + 1, new)], "ru")])
+    kept, edited = corrector.best([tokens, ["Нужен", "нераз", "здесь"]])
+    assert edited and not kept
+
+
 def test_a_model_goes_on_to_learn_forms_and_both_runtimes_expect_the_same(toy_run, tmp_path):
     options = [
         *("text.path=null", "text.more=[written:uk/life.txt]", "text.sentences=300"),

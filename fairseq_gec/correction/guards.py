@@ -52,10 +52,17 @@ class Guards:
             map(self._speller.is_offensive, old)
         ):
             return False
+        if len(old) == 1 and self._is_abbreviation(words, edit.start):
+            return False
         return bool(old) or (
             any(map(self._is_editable, words[max(edit.start - 1, 0) : edit.end + 1]))
             and not self._phrases.spans(words, edit.start)
         )
+
+    def _is_abbreviation(self, words: Sequence[str], i: int) -> bool:
+        """An unknown word with a stop, after which the sentence goes on."""
+        goes_on = words[i + 1 : i + 2] == (".",) and "".join(words[i + 2 : i + 3]).islower()
+        return goes_on and words[i].isalpha() and not self._speller.knows(words[i])
 
     def _is_plausible(self, words: Sequence[str], edit: Edit) -> bool:
         old, new, language = words[edit.start : edit.end], edit.replacement.split(), self._language
@@ -67,6 +74,8 @@ class Guards:
         lower_old = [word.lower() for word in old]
         lower_new = edit.replacement.lower().split()
         if any(self._speller.is_new(w) for w in lower_old if w not in lower_new):
+            return False
+        if any(self._speller.is_polite(word) for word in old if word.lower() in new):
             return False
         invented = (w for w in new if w.lower() not in lower_old and language.has_own_letter(w))
         return not self.config.known_words_only or all(map(self._speller.knows, invented))

@@ -11,7 +11,8 @@ from fairseq_gec.text.tokens import Token, is_punctuation, plain
 
 _STOPS = (".", "!", "?", "…")
 _GOES_ON = (",", ":", ";")
-_DASHES = ("—", "–", "-")
+_DASHES = ("—", "–", "-", "--")
+_PAIRED = ('"', "«", "»", "“", "”", "„", "(", ")")
 _STRAY_SIGN = regex.compile(r"[*_#|\\/^~=+<>{}@&`]+")
 _FOREIGN = regex.compile(r"[A-Za-z\d][A-Za-z\d.,]*")
 _PREDICATES = {"VERB", "PRED", "ADJS", "PRTS"}
@@ -34,6 +35,10 @@ def fitting(
     def fits(edit: Edit) -> bool:
         old, new = words[edit.start : edit.end], edit.replacement.split()
         if _disturbs_signs(edit, tokens) or (not new and _is_needed(old, is_plain)):
+            return False
+        # The model cannot tell what part code or a number plays in the sentence.
+        before = tokens[max(edit.start - 1, 0)]
+        if not new and (before.start in prose.literals or _FOREIGN.fullmatch(before.text)):
             return False
         if opens and edit.start <= first_word:
             if words[0] in _DASHES and edit.start == 0:  # a list's marker, or a speaker's
@@ -68,7 +73,7 @@ def _disturbs_signs(edit: Edit, tokens: Sequence[Token]) -> bool:
 
 def _is_needed(deleted: Sequence[str], is_plain_sentence: bool) -> bool:
     """A model drops what it cannot parse, such as an author's dash or a word before code."""
-    if any(word in (":", *_DASHES) for word in deleted):
+    if any(word in (":", *_DASHES, *_PAIRED) for word in deleted):
         return True
     return not is_plain_sentence and any(word.isalpha() or word == "." for word in deleted)
 

@@ -17,6 +17,7 @@ class Speller:
         self._lookalikes = str.maketrans(language.lookalikes)
         self._morphology = morphology_of(language)
         self._new_stems = frozenset(row[0] for row in rows(language, "new_words.txt"))
+        self._polite = frozenset(row[0] for row in rows(language, "polite.txt"))
 
     def knows(self, word: str) -> bool:
         """Without a dictionary, every word is known."""
@@ -32,6 +33,11 @@ class Speller:
         stem = _NOUN_ENDING.sub("", lower := word.lower())
         is_listed = stem in self._new_stems or lower in self._new_stems
         return is_listed and not (self._morphology and self._morphology.knows(word))
+
+    def is_polite(self, word: str) -> bool:
+        """`Ви`, whose capital is the writer's choice."""
+        readings = self._morphology.readings(word) if self._morphology and word.istitle() else ()
+        return any(each.lemma in self._polite for each in readings)
 
     def is_offensive(self, word: str) -> bool:
         return bool(self._offensive.fullmatch(self._language.folded(word.lower())))

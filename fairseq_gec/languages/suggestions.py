@@ -11,6 +11,7 @@ import regex
 from rapidfuzz.distance import OSA
 
 from fairseq_gec.errors import InputError
+from fairseq_gec.languages.data_files import rows
 from fairseq_gec.languages.language import Language
 from fairseq_gec.languages.morphology import morphology_of
 from fairseq_gec.languages.rivals import LONGEST_ENDING, SHORTEST_WORD, Rivals
@@ -22,6 +23,7 @@ from fairseq_gec.text.tokens import match_case
 _LONGEST_WORD = 30
 _SHORTEST_IN_CAPITALS = 7  # shorter ones are abbreviations
 _SHORTEST_ROOT = 5
+_COMMON_ROOT = math.log(100)  # times in 100 million words
 _ENDING = 2  # letters
 _CYRILLIC = regex.compile(r"[\p{Cyrillic}'-]+")
 
@@ -33,6 +35,7 @@ class Suggester:
             raise InputError("Spelling suggestions need a language with `morphology`.")
         self._language, self._morphology, self._model = language, morphology, model
         self._knows, self._rivals = Speller(language).knows, Rivals(language, morphology, model)
+        self._prefixes = [row[0] for row in rows(language, "prefixes.txt")]
         # A model of format 1 has no weights for distorted words, capitals or foreign letters.
         self._is_wide = "kept distorted" in model.weights or not model.weights
 
@@ -48,7 +51,19 @@ class Suggester:
             return False
         if not is_own:
             return bool(_CYRILLIC.fullmatch(word)) and self._language.has_own_letter(word)
-        return not self._knows(word) or self._morphology.is_distorted(word)
+        if self._knows(word):
+            return self._morphology.is_distorted(word)
+        return not self._is_coined(word.lower())
+
+    def _is_coined(self, word: str) -> bool:
+        """A prefix and a common word, as in `пересборка`."""
+        roots = (word.removeprefix(each) for each in self._prefixes if word.startswith(each))
+        return any(
+            len(root) >= _SHORTEST_ROOT
+            and self._knows(root)
+            and self._model.modern(self._language.folded(root)) > _COMMON_ROOT
+            for root in roots
+        )
 
     def options(self, word: str, is_first: bool = False) -> Options:
         """None, if the word is not in doubt or has no rival."""
