@@ -33,7 +33,8 @@ class _Unchanged(Exception):
 def main(args: argparse.Namespace) -> None:
     _check(args)
     corrector = Corrector.load(args.model or ["uk"], args.overrides)
-    gc.freeze()  # the collector would scan the model's tables again and again
+    gc.freeze()  # the collector would scan the model's tables and caches again and again
+    gc.set_threshold(50_000, 20, 100)
     sys.setswitchinterval(0.0005)  # a thread that is back from the network should not wait long
     if args.in_place:
         for name in args.files:
