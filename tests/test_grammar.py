@@ -127,9 +127,13 @@ def test_no_edit_writes_an_obscenity_or_replaces_a_new_word(old, new):
 
 @pytest.mark.parametrize(
     ("text", "at", "new"),
-    [("Нужен нераз. пробел.", 1, "не раз"), ("Если Вам надо, идите.", 1, "вам")],
+    [
+        ("Нужен нераз. пробел.", 1, "не раз"),
+        ("Если Вам надо, идите.", 1, "вам"),
+        ("Позовите Веру домой.", 1, "веру"),
+    ],
 )
-def test_abbreviations_and_polite_capitals_stay(text, at, new):
+def test_abbreviations_and_meant_capitals_stay(text, at, new):
     tokens = text.replace(".", " .").replace(",", " ,").split()
     corrector = SentenceCorrector([Proposer(lambda _: [Edit(at, at + 1, new)], "ru")])
     kept, edited = corrector.best([tokens, ["Нужен", "нераз", "здесь"]])

@@ -7,12 +7,14 @@ defaults:
 output: runs/uk_fluency
 gold:
   ua_gec: gec-fluency
+  more: ["written:uk/pairs.tsv", "written:uk/pairs.tsv"]
 finetune:
   checkpoint_every: 200
   keep: last
   options: {disable_validation: true}
 decode:
   threshold: 0.45
+  lexicons: [government, phrases, words]
 evaluation:
   unlp_valid: true
   tune_threshold: false

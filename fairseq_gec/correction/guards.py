@@ -75,7 +75,8 @@ class Guards:
         lower_new = edit.replacement.lower().split()
         if any(self._speller.is_new(w) for w in lower_old if w not in lower_new):
             return False
-        if any(self._speller.is_polite(word) for word in old if word.lower() in new):
+        lowered = (word for word in old if word not in new and word.lower() in lower_new)
+        if any(map(self._speller.may_keep_capital, lowered)):
             return False
         invented = (w for w in new if w.lower() not in lower_old and language.has_own_letter(w))
         return not self.config.known_words_only or all(map(self._speller.knows, invented))

@@ -21,6 +21,7 @@ _SHORTEST_FOR_TWO_SLIPS = 6
 class Rivals:
     def __init__(self, language: Language, morphology: Morphology, model: SpellingModel) -> None:
         self._folded, self._knows, self._model = language.folded, morphology.knows, model
+        self._readings = morphology.readings
 
     def of(self, word: str) -> list[str]:
         """For a word in lower case."""
@@ -41,10 +42,15 @@ class Rivals:
         common = process.extract(word, words, scorer=OSA.distance, score_cutoff=slips, limit=None)
         yield from (each[0] for each in common)
         for parts in ((word[:i], word[i:]) for i in range(1, len(word))):
-            if all(map(self._stands_alone, parts)):
+            if all(map(self._stands_alone, parts)) and not self._is_prefixed_verb(*parts):
                 yield " ".join(parts)
             if self._knows("-".join(parts)):
                 yield "-".join(parts)
+
+    def _is_prefixed_verb(self, left: str, right: str) -> bool:
+        """No preposition stands before a verb, so `отрисовала` is one word."""
+        before, after = ({r.part_of_speech for r in self._readings(w)} for w in (left, right))
+        return "PREP" in before and after <= {"VERB", "INFN", "GRND"}
 
     def _stands_alone(self, word: str) -> bool:
         is_long = len(word) > SHORTEST_WORD

@@ -34,10 +34,10 @@ class Speller:
         is_listed = stem in self._new_stems or lower in self._new_stems
         return is_listed and not (self._morphology and self._morphology.knows(word))
 
-    def is_polite(self, word: str) -> bool:
-        """`Ви`, whose capital is the writer's choice."""
+    def may_keep_capital(self, word: str) -> bool:
+        """Only the writer knows whether it is a polite `Ви`, or a name that is also a word."""
         readings = self._morphology.readings(word) if self._morphology and word.istitle() else ()
-        return any(each.lemma in self._polite for each in readings)
+        return any(each.lemma in self._polite or "Name" in each.grammemes for each in readings)
 
     def is_offensive(self, word: str) -> bool:
         return bool(self._offensive.fullmatch(self._language.folded(word.lower())))
