@@ -9,7 +9,7 @@ from proposers import Proposer
 from fairseq_gec import Corrector, Edit
 from fairseq_gec.backends.loading import load_group, read_group
 from fairseq_gec.backends.pytorch import BeamSearch, load_torch
-from fairseq_gec.correction.selection import majority
+from fairseq_gec.correction.selection import majority, settled
 from fairseq_gec.correction.sentences import SentenceCorrector
 from fairseq_gec.models.settings import Settings
 from fairseq_gec.plugin.validation import drafting_models
@@ -235,6 +235,11 @@ def test_onnx_runtime_equals_torch(unit, is_averaged, toy_checkpoints, tmp_path)
         [alone] = light.search.best([source])
         assert alone.script == together.script
         assert alone.log_probs == pytest.approx(together.log_probs, abs=1e-4)
+
+
+def test_a_word_is_not_inserted_twice():
+    word, comma, phrase = Edit(1, 1, "з", 0.6), Edit(2, 2, ","), Edit(1, 2, "з наказом")
+    assert settled([word, comma], [phrase]) == [phrase, comma]
 
 
 def test_edits_need_a_majority():

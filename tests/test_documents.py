@@ -40,6 +40,7 @@ def check(corrector, marked, syntax):
         "Відомо, що 5 - 3 менше від XVIII - XIX століть -> усіх.",
         "- купити хліб",
         "-- Леся Українка",
+        "Слово живе довго. — Л. Українка писала",
         "* Я знаю⟨¦,⟩ що він прийде",
         "12) купити хліб",
         "— Я знаю⟨¦,⟩ що він прийде.",
@@ -187,3 +188,11 @@ def test_quotes_brackets_and_the_commas_after_code_are_not_deleted():
         return (Edit(i, i + 1, "") for i, word in enumerate(words) if word in ',()"')
 
     assert corrector_with(delete_signs).correct(text).corrected == text.replace("),", ")")
+
+
+def test_a_fragment_keeps_its_forms_and_a_doubted_word_or_dash_stays():
+    fixes = {"файлу": ("файл", 1.0), "ще": ("", 0.8), "—": (",", 1.0)}
+    corrector = corrector_with(
+        lambda words: (Edit(i, i + 1, *fixes[w]) for i, w in enumerate(words) if w in fixes)
+    )
+    check(corrector, "# Нова назва файлу\n\nВін ще бачив ⟨файлу¦файл⟩ — і пішов.", "markdown")

@@ -148,7 +148,9 @@ def test_a_model_goes_on_to_learn_forms_and_both_runtimes_expect_the_same(toy_ru
         *("pretrain.options.warmup_updates=2", "finetune.updates=0", "spelling_words=0"),
         "evaluation.unlp_valid=false",
     ]
-    run("fairseq-gec", "run", "uk", f"start={toy_run}/model", f"output={tmp_path}", *options)
+    run(
+        "fairseq-gec", "run", "uk_grammar", f"start={toy_run}/model", f"output={tmp_path}", *options
+    )
     [log] = tmp_path.glob("stages/pretrain-seed*/train.log")
     first, *_, last = logged(log.read_text(encoding="utf-8"), "form_loss")
     assert last < first / 2

@@ -1,8 +1,8 @@
 """Models on a pretrained encoder: with a tiny one of XLM-R's class, and once with the real one."""
 
 import json
+import math
 import shutil
-from dataclasses import replace
 
 import pytest
 import torch
@@ -10,9 +10,12 @@ import transformers
 from commands import logged, run
 from safetensors.torch import load_file
 
-from fairseq_gec import Corrector
+from fairseq_gec import Corrector, InputError
 from fairseq_gec.backends.ensemble import Ensemble
 from fairseq_gec.backends.loading import read_group
+from fairseq_gec.backends.pytorch import load_torch
+from fairseq_gec.hub import fetch
+from fairseq_gec.models.settings import Settings
 from fairseq_gec.network.padding import source_batch
 from fairseq_gec.network.pretrained import merge_adapters
 from fairseq_gec.plugin.architectures import build_model
@@ -94,18 +97,31 @@ def test_the_encoder_may_move_but_not_change(cli, large_run, encoder, tmp_path):
     assert result.returncode == 2 and "hf download nobody/nothing" in result.stderr
 
 
-def test_adapting_a_large_model_keeps_its_small_partner(large_run, toy_gold, tmp_path):
-    [large] = read_group([large_run / "model"])
-    small = {"arch": "gec_edits_tiny"}
-    pair = Ensemble.build([large])
-    pair.stored = [large, replace(large, architecture=small)]
-    pair.models.append(build_model(small, large.vocabularies))
-    pair.save(tmp_path / "pair")
+def test_it_averages_with_a_small_model_of_the_same_subwords(large_run):
+    ensemble = Ensemble.build(read_group([large_run / "model"]))
+    ensemble.models.append(build_model({"arch": "gec_edits_tiny"}, ensemble.vocabularies).eval())
+    config = Settings.parse(["decode.precision=fp32"]).decode
+    pair = [(WRONG.split(), RIGHT.split())]
+    ensemble.stored = [*ensemble.stored] * 2
+    backends = (load_torch(each, config) for each in (ensemble, *map(ensemble.member, (0, 1))))
+    both, *alone = (math.exp(each.likelihoods(pair)[0][-1]) for each in backends)
+    assert both == pytest.approx(sum(alone) / 2, rel=1e-3)
 
-    options = f"start={tmp_path / 'pair'}", "finetune.updates=2", f"output={tmp_path / 'run'}"
-    run("fairseq-gec", "run", *TOY, toy_gold, *options)
-    before, after = (
-        [each.weights.read_bytes() for each in read_group([tmp_path / name])]
-        for name in ("pair", "run/model")
-    )
-    assert after[0] != before[0] and after[1:] == before[1:]
+
+def test_the_real_encoder_gives_each_word_its_own_tokens():
+    try:
+        fetch("FacebookAI/xlm-roberta-base")
+    except InputError:
+        pytest.skip("the hub cannot be reached")
+    vocabularies = read_group(["uk"])[0].vocabularies
+    encoder = build_model({"arch": "gec_edits_pretrained"}, vocabularies).eval().encoder
+    sources = [vocabularies.source.encode(each) for each in ("Я знаю , що він прийде .", "Так")]
+    inputs = encoder.inputs(sources, torch.device("cpu"))
+    *_, tokens, _, firsts, lasts = inputs
+    tokenizer = transformers.AutoTokenizer.from_pretrained(fetch("FacebookAI/xlm-roberta-base"))
+    assert tokens[0].tolist() == tokenizer.encode("Я знаю, що він прийде.")
+    words = [
+        tokenizer.decode(tokens[0, a : b + 1]) for a, b in zip(firsts[0], lasts[0], strict=True)
+    ]
+    assert words == ["Я", "знаю", ",", "що", "він", "прийде", ".", "</s>"]
+    assert encoder.encode(inputs)[0].isfinite().all()

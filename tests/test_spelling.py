@@ -72,6 +72,7 @@ def test_the_bundled_models_mend_unknown_words_and_leave_rare_ones():
     assert not any(
         suggested(ru, each) for each in ["еще", "ёлка", "Штольц", "ВУЗовец", "я" * 10_000]
     )
+    assert "под политиками" not in ru.options("подполитиками")
     assert "от рисовала" not in ru.options("отрисовала")
     assert not (ru.options("пересборка") or ru.options("полуофициальная"))
     assert Corrector.load("uk").correct("Це наш універсітет.").corrected == "Це наш університет."

@@ -1,5 +1,5 @@
 # @package _global_
-# The recipe of the bundled `ru` model. Its card lists the files that the paths name.
+# The first stage of the bundled `ru` model. Its card lists the files that the paths name.
 defaults:
   - override /language: ru
   - override /noise: dense_forms

@@ -1,5 +1,5 @@
 # @package _global_
-# The recipe of the bundled `uk` model. Its card lists the files that text.path holds.
+# The first stage of the bundled `uk` model. Its card lists the files that text.path holds.
 defaults:
   - override /noise: dense
 

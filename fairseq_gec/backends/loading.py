@@ -6,7 +6,7 @@ from pathlib import Path
 from fairseq_gec.backends.backend import Backend
 from fairseq_gec.errors import InputError, require_extra
 from fairseq_gec.models.folder import StoredModel, read_folder
-from fairseq_gec.models.names import bundled_names, partner_of, path_of
+from fairseq_gec.models.names import bundled_names, path_of
 from fairseq_gec.models.settings import DecodeConfig
 
 Name = str | Path
@@ -46,8 +46,7 @@ def read_group(names: Sequence[Name]) -> list[StoredModel]:
 def _read(name: Name) -> list[StoredModel]:
     path = path_of(name)
     if path.is_dir():
-        partner = partner_of(name)
-        return read_folder(path) + (_read(partner) if partner else [])
+        return read_folder(path)
     if not path.is_file():
         raise InputError(
             f"No model {name}: give a model folder, a checkpoint, a Hugging Face owner/name "

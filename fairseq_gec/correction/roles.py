@@ -12,12 +12,14 @@ from fairseq_gec.text.tokens import Token, is_punctuation, plain
 _STOPS = (".", "!", "?", "…")
 _GOES_ON = (",", ":", ";")
 _DASHES = ("—", "–", "-", "--")
-_PAIRED = ('"', "«", "»", "“", "”", "„", "(", ")")
+_PAIRED = ('"', "'", "«", "»", "“", "”", "„", "(", ")")
 _STRAY_SIGN = regex.compile(r"[*_#|\\/^~=+<>{}@&`]+")
 _FOREIGN = regex.compile(r"[A-Za-z\d][A-Za-z\d.,]*")
 _PREDICATES = {"VERB", "PRED", "ADJS", "PRTS"}
 _FEWEST_WORDS = 3  # "Thanks" and "Good morning" need no stop
 _SURELY_A_SENTENCE = 12  # words
+_SURELY_NEEDLESS = 0.97  # confidence
+_ATTRIBUTION = regex.compile(r"""(?r)[.!?…"»]\s+(?:--|[—–])(?:\s+\S+){1,4}\s*\Z""")
 
 
 def fitting(
@@ -34,7 +36,11 @@ def fitting(
 
     def fits(edit: Edit) -> bool:
         old, new = words[edit.start : edit.end], edit.replacement.split()
-        if _disturbs_signs(edit, tokens) or (not new and _is_needed(old, is_plain)):
+        if _disturbs_signs(edit, tokens) or (
+            new in ([], [","], ["."]) and _is_needed(edit, old, is_plain)
+        ):
+            return False
+        if not is_paragraph and morphology and _inflects_fragment(old, new, words, morphology):
             return False
         # The model cannot tell what part code or a number plays in the sentence.
         before = tokens[max(edit.start - 1, 0)]
@@ -48,7 +54,8 @@ def fitting(
         if closes and words[-1] in _GOES_ON and edit.end >= len(words) - (words[-1] == ":"):
             return edit.end < len(words) and not old  # the model would make it stand alone
         if closes and edit.end == len(words) and _last_sign(old) != _last_sign(new):
-            return is_paragraph and (bool(_last_sign(old)) or _is_sentence(words, morphology))
+            is_whole = _is_sentence(words, morphology) and not _ATTRIBUTION.match(prose.text)
+            return is_paragraph and (bool(_last_sign(old)) or is_whole)
         after_break = edit.start < len(words) and prose.is_break(tokens[edit.start].start - 1)
         line = (new if old else [w for w in new if w not in _GOES_ON]) + words[edit.end :]
         if after_break and not _start_alike(words[edit.start :], line):
@@ -71,11 +78,23 @@ def _disturbs_signs(edit: Edit, tokens: Sequence[Token]) -> bool:
     return (is_among_foreign and bool(old)) or any(map(_STRAY_SIGN.fullmatch, beside))
 
 
-def _is_needed(deleted: Sequence[str], is_plain_sentence: bool) -> bool:
+def _is_needed(edit: Edit, deleted: Sequence[str], is_plain_sentence: bool) -> bool:
     """A model drops what it cannot parse, such as an author's dash or a word before code."""
-    if any(word in (":", *_DASHES, *_PAIRED) for word in deleted):
+    if any(word in (":", *_DASHES, *_PAIRED) or word[-1] in "?!" for word in deleted):
         return True
-    return not is_plain_sentence and any(word.isalpha() or word == "." for word in deleted)
+    if any(map(str.isalpha, deleted)):
+        return not is_plain_sentence or edit.confidence < _SURELY_NEEDLESS
+    return not is_plain_sentence and "." in deleted
+
+
+def _inflects_fragment(
+    old: Sequence[str], new: Sequence[str], words: Sequence[str], morphology: Morphology
+) -> bool:
+    """In a heading or a cell with no predicate, little shows which form is meant."""
+    if not (old and new and morphology.knows(old[0])) or old[0].lower() == new[0].lower():
+        return False
+    was, now = ({r.lemma for r in morphology.readings(each[0])} for each in (old, new))
+    return bool(was & now) and not _is_sentence(words, morphology)
 
 
 def _start_alike(old: Sequence[str], new: Sequence[str]) -> bool:

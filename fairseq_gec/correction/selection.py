@@ -36,10 +36,17 @@ def majority(ballots: Sequence[list[Edit]]) -> list[Edit]:
 def settled(edits: list[Edit], challengers: Iterable[Edit]) -> list[Edit]:
     """Of edits to the same words, the surest wins, and of equals the earlier."""
     for new in challengers:
-        rivals = [edit for edit in edits if edit.start < new.end and new.start < edit.end]
+        rivals = [edit for edit in edits if _clash(edit, new)]
         if all(edit.confidence < new.confidence for edit in rivals):
             edits = [*(edit for edit in edits if edit not in rivals), new]
     return sorted(edits, key=lambda edit: edit[:2])
+
+
+def _clash(edit: Edit, new: Edit) -> bool:
+    """They overlap, or one inserts a word that the other brings along."""
+    if edit.start == edit.end and new.start <= edit.start <= new.end:
+        return new.start < edit.start < new.end or edit.replacement in new.replacement.split()
+    return edit.start < new.end and new.start < edit.end
 
 
 def composed(source: Sequence[str], first: list[Edit], later: list[Edit]) -> Iterator[Edit]:

@@ -48,9 +48,11 @@ class Identifier:
         ranking = _langid("я" in self.language.alphabet).rank(" ".join(ours).lower())
         best, score = ranking[0]
         lead = score - dict(ranking).get(self.language.code, score)
-        if 0 < lead <= _LEAD and (other := _bundled(best)):  # as in a short sentence
-            return best if other._count(ours) > known else None
-        return best if lead > _LEAD else None
+        is_one_slip = len(ours) - known == 1 < known
+        if lead > _LEAD and not is_one_slip:
+            return best
+        other = _bundled(best) if lead > 0 else None  # as in a short sentence
+        return best if other and other._count(ours) > known else None
 
     def reads_as(self, words: Sequence[str], code: str) -> bool:
         """For a sentence that stands among those of another language, however short it is."""

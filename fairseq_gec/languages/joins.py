@@ -28,7 +28,8 @@ class Joiner:
         """For two words, or for one with a hyphen. The rivals are those that clean text has."""
         written = "apart" if " " in phrase else "hyphen"
         left, _, right = phrase.partition(_LINKS[written])
-        if not (left.isalpha() and right.isalpha() and right.islower()):
+        is_range = written == "hyphen" and len(left) == len(right) == 1  # а-я
+        if is_range or not (left.isalpha() and right.isalpha() and right.islower()):
             return {}
         parts = self._language.folded(left.lower()), self._language.folded(right)
         rivals = [

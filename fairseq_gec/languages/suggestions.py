@@ -24,6 +24,8 @@ _LONGEST_WORD = 30
 _SHORTEST_IN_CAPITALS = 7  # shorter ones are abbreviations
 _SHORTEST_ROOT = 5
 _COMMON_ROOT = math.log(100)  # times in 100 million words
+_FAR_COMMONER = math.log(20)
+_TOLERATED = 0.03  # the gold leaves most distorted words alone, and the ranker learns that
 _ENDING = 2  # letters
 _CYRILLIC = regex.compile(r"[\p{Cyrillic}'-]+")
 
@@ -35,12 +37,21 @@ class Suggester:
             raise InputError("Spelling suggestions need a language with `morphology`.")
         self._language, self._morphology, self._model = language, morphology, model
         self._knows, self._rivals = Speller(language).knows, Rivals(language, morphology, model)
-        self._prefixes = [row[0] for row in rows(language, "prefixes.txt")]
+        prefixes = list(rows(language, "prefixes.txt"))
+        self._prefixes = [row[0] for row in prefixes if not row[1:]]
+        self._weak_prefixes = [row[0] for row in prefixes if row[1:]]
         # A model of format 1 has no weights for distorted words, capitals or foreign letters.
         self._is_wide = "kept distorted" in model.weights or not model.weights
 
     def chances(self, word: str, is_first: bool = False) -> Chances:
-        return self._model.chances(self.options(word, is_first))
+        options = self.options(word, is_first)
+        chances = self._model.chances(options)
+        if options.get(word, {}).get("kept distorted") and any(
+            _is_standard_twin(options[word], rival) for rival in options.values()
+        ):
+            chances[word] *= _TOLERATED
+        total = sum(chances.values())
+        return {option: chance / total for option, chance in chances.items()}
 
     def is_doubtful(self, word: str) -> bool:
         is_own, is_plain = self._language.is_own_word(word), word[1:].islower()
@@ -53,11 +64,15 @@ class Suggester:
             return bool(_CYRILLIC.fullmatch(word)) and self._language.has_own_letter(word)
         if self._knows(word):
             return self._morphology.is_distorted(word)
-        return not self._is_coined(word.lower())
+        return not self._is_coined(word.lower(), self._prefixes)
 
-    def _is_coined(self, word: str) -> bool:
+    def is_coined(self, word: str) -> bool:
+        prefixes = self._prefixes + self._weak_prefixes
+        return not self._knows(word) and self._is_coined(word.lower(), prefixes)
+
+    def _is_coined(self, word: str, prefixes: list[str]) -> bool:
         """A prefix and a common word, as in `пересборка`."""
-        roots = (word.removeprefix(each) for each in self._prefixes if word.startswith(each))
+        roots = (word.removeprefix(each) for each in prefixes if word.startswith(each))
         return any(
             len(root) >= _SHORTEST_ROOT
             and self._knows(root)
@@ -70,6 +85,8 @@ class Suggester:
         lower = word.lower()
         if not self.is_doubtful(word) or not (rivals := self._rivals.of(lower)):
             return {}
+        if self.is_coined(word) and not (rivals := list(filter(self._is_attested, rivals))):
+            return {}
         is_capital = word[0].isupper()
         options = {word: self._as_written(lower, is_capital, is_first, word.isupper())}
         for rival in rivals:
@@ -78,6 +95,10 @@ class Suggester:
                 features["capital modern"] = features.get("modern", 0.0)
             options[match_case(rival, word)] = features
         return options
+
+    def _is_attested(self, rival: str) -> bool:
+        folded = self._language.folded(rival)
+        return bool(self._model.count(folded) or self._model.modern(folded))
 
     def _as_written(self, word: str, is_capital: bool, is_first: bool, is_upper: bool) -> Features:
         roots = (word[i:] for i in range(2, len(word) - _SHORTEST_ROOT + 1))
@@ -157,6 +178,12 @@ class Suggester:
             "other opening": float(rival[0] != word[0]),
             "other ending": float(rival[-_ENDING:] != word[-_ENDING:]),
         }
+
+
+def _is_standard_twin(written: Features, rival: Features) -> bool:
+    """A far commoner word with one slip inside, as `прийняти` for `приняти`."""
+    differs = any(map(rival.get, ("two slips", "other opening", "other ending", "distorted")))
+    return not differs and rival.get("modern", 0) > written["kept modern"] + _FAR_COMMONER
 
 
 def _singled(word: str) -> list[str]:

@@ -6,7 +6,6 @@ from pathlib import Path
 from fairseq_gec.models.files import MODEL, TRANSFORMERS_FILE
 
 BUNDLED = Path(__file__).parents[1] / "pretrained"
-_LARGE = "-large"
 _HUB_NAME = re.compile(r"(\w[\w.-]*)/\w[\w.-]*", re.ASCII)
 
 
@@ -16,12 +15,6 @@ def bundled_names() -> list[str]:
 
 def path_of(name: str | Path) -> Path:
     return BUNDLED / name if name in bundled_names() else Path(name)
-
-
-def partner_of(name: str | Path) -> str | None:
-    """A bundled large model is its own network, averaged with the small one of that name."""
-    is_large = name in bundled_names() and str(name).endswith(_LARGE)
-    return str(name).removesuffix(_LARGE) if is_large else None
 
 
 def is_transformers_model(name: str | Path) -> bool:

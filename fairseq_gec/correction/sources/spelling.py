@@ -45,7 +45,9 @@ class Spelling(Source):
         old = sentence.words[edit.start : edit.end]
         is_respelt = len(old) == 1 and edit.replacement.isalpha() and old[0].isalpha()
         is_respelt = is_respelt and old[0].lower() != edit.replacement.lower()
-        return is_respelt and bool(self._suggester.options(old[0]))
+        return is_respelt and bool(
+            self._suggester.is_coined(old[0]) or self._suggester.options(old[0])
+        )
 
     def of_word(self, word: str) -> Suggestion | None:
         return best_rival(self._chances(word, False) or {})

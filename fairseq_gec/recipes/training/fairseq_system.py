@@ -25,7 +25,6 @@ from fairseq_gec.recipes.training.system import ENSEMBLE, System
 class FairseqSystem(System):
     def __init__(self, plan: Plan, recipe: Recipe, data: DataStages, start: Start | None) -> None:
         super().__init__(plan, recipe)
-        self._partners = start.partners if start else []
         if recipe.spelling_words:
             self.spelling = data.add_spelling()
         elif start and start.has_spelling:
@@ -54,11 +53,10 @@ class FairseqSystem(System):
 
     def export(self, model: Path, decode: DecodeConfig) -> dict[str, SentenceCorrector]:
         spelling = SPELLING.find(SpellingModel, self.spelling.folder) if self.spelling else None
-        trained = read_group(list(self.checkpoints.values())) + self._partners
+        trained = read_group(list(self.checkpoints.values()))
         Ensemble.build([replace(each, spelling=spelling) for each in trained]).save(model)
         stored = read_folder(model)  # scored as users will run it, with weights in half precision
-        partners = stored[len(self.checkpoints) :]
-        members = {f"seed {s}": [stored[n], *partners] for n, s in enumerate(self.checkpoints)}
+        members = {f"seed {s}": [each] for s, each in zip(self.checkpoints, stored, strict=True)}
         if len(members) > 1:
             members[ENSEMBLE] = stored
         if decode.device == "auto" and torch.cuda.is_available():

@@ -27,11 +27,7 @@ _NO_HISTORY = {
 class Start:
     def __init__(self, plan: Plan, name: str, recipe: Recipe) -> None:
         """If the recipe predicts forms, a model that lacks the layers for that gets new ones."""
-        found = [each.with_encoder(recipe.decode.encoder) for each in read_group([name])]
-        self._models = models = [each for each in found if each.encoder] or found
-        # The small partners of a large model are not trained, but stay with it.
-        self.partners = [each for each in found if each not in models]
-        self._spelling = next(filter(None, (each.spelling for each in found)), None)
+        self._models = models = [m.with_encoder(recipe.decode.encoder) for m in read_group([name])]
         self._vocabularies, subwords = (
             models[0].vocabularies,
             models[0].vocabularies.source.subword_model,
@@ -48,7 +44,7 @@ class Start:
         added = {"predict_forms": True} if recipe.model.get("predict_forms") else {}
         self._architecture = models[0].architecture | added
         self.stage = plan.add("start", [*files, *added], self._write)
-        self.has_spelling = self._spelling is not None
+        self.has_spelling = models[0].spelling is not None
 
     def applied_to(self, recipe: Recipe) -> Recipe:
         return replace(recipe, model=self._architecture, language=self._vocabularies.language)
@@ -60,7 +56,7 @@ class Start:
     def _write(self, folder: Path) -> None:
         (folder / SUBWORDS_FILE).write_bytes(self._subwords)
         if self.has_spelling:
-            SPELLING.write(self._spelling, folder)
+            SPELLING.write(self._models[0].spelling, folder)
         torch.manual_seed(0)
         untrained = build_model(self._architecture, self._vocabularies).state_dict()
         for number, model in enumerate(Ensemble.build(self._models).models):

@@ -1,13 +1,15 @@
 # @package _global_
-# The recipe of the bundled `uk` model. Its card lists the files that text.path holds.
+# The second stage of `uk`: it goes on from uk_laptop's model, and learns to predict forms.
 defaults:
   - override /noise: everyday
-  - override /model: edits_forms
 
-output: runs/uk
+output: runs/uk_grammar
+start: runs/uk_laptop/model
 seeds: [1]
 spelling_words: 100000
-tokens_per_device: 24000
+tokens_per_device: 3000
+model:
+  predict_forms: true
 text:
   path: ???
   more: ["written:uk/life.txt", "written:uk/work.txt"]
@@ -30,11 +32,11 @@ text:
 gold:
   more: ["written:uk/pairs.tsv", "written:uk/pairs.tsv"]
 pretrain:
-  corpus: {shards: 1, text: 8.0, noised_gold: 12.0, gold: 2.0}
-  updates: 12000
-  checkpoint_every: 2000
-  tokens_per_update: 24000
-  options: {lr: 0.003, warmup_updates: 100, weight_decay: 0.1, end_learning_rate: 0.0001, disable_validation: true}
+  corpus: {shards: 1, text: 0.45, noised_gold: 2.0, gold: 0.5}
+  updates: 1800
+  checkpoint_every: 200
+  tokens_per_update: 6000
+  options: {lr: 0.0025, warmup_updates: 40, weight_decay: 0.1, end_learning_rate: 0.0001, disable_validation: true}
 finetune:
   corpus: {shards: 1, text: 0.02, noised_gold: 0.0, gold: 1.0}
   updates: 250

@@ -1,14 +1,16 @@
 # @package _global_
-# The recipe of the bundled `ru` model. Its card lists the files that the paths name.
+# The second stage of `ru`: it goes on from ru_laptop's model, and learns to predict forms.
 defaults:
   - override /language: ru
   - override /noise: everyday
-  - override /model: edits_forms
 
-output: runs/ru
+output: runs/ru_grammar
+start: runs/ru_laptop/model
 seeds: [1]
 spelling_words: 100000
-tokens_per_device: 24000
+tokens_per_device: 3000
+model:
+  predict_forms: true
 text:
   path: ???
   more: ["written:ru/life.txt", "written:ru/work.txt"]
@@ -31,17 +33,17 @@ assessment:
   labels: null  # ReLCo's training set
   trained_share: 0.3
 pretrain:
-  corpus: {shards: 1, text: 10.0, noised_gold: 12.0, gold: 2.0}
-  updates: 12000
-  checkpoint_every: 2000
-  tokens_per_update: 24000
-  options: {lr: 0.003, warmup_updates: 100, weight_decay: 0.1, end_learning_rate: 0.0001, disable_validation: true}
+  corpus: {shards: 1, text: 0.7, noised_gold: 2.0, gold: 0.5}
+  updates: 1800
+  checkpoint_every: 200
+  tokens_per_update: 6000
+  options: {lr: 0.0025, warmup_updates: 40, weight_decay: 0.1, end_learning_rate: 0.0001, disable_validation: true}
 finetune:
-  corpus: {shards: 1, text: 0.03, noised_gold: 0.3, gold: 2.0}
-  updates: 260
+  corpus: {shards: 1, text: 0.04, noised_gold: 0.0, gold: 2.5, kept_errors: 0.3}
+  updates: 380
   keep: last
   checkpoint_every: 1000
-  options: {lr: 0.0005, warmup_updates: 10, dropout: 0.1, disable_validation: true}
+  options: {lr: 0.0007, warmup_updates: 10, dropout: 0.15, disable_validation: true}
 decode:
   threshold: 0.55
   word_threshold: 0.7
