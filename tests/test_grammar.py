@@ -140,11 +140,23 @@ def test_abbreviations_and_meant_capitals_stay(text, at, new):
     assert edited and not kept
 
 
+@pytest.mark.parametrize(
+    ("text", "right"),
+    [
+        ("Наші діти читає книжку.", "Наші діти читають книжку."),
+        ("Нові правила затверджує уряд.", None),
+        ("Нові книжки купує рідко.", None),
+    ],
+)
+def test_a_verb_follows_its_only_possible_subject(text, right):
+    assert corrected(text, "uk") == (right or text)
+
+
 def test_a_model_goes_on_to_learn_forms_and_both_runtimes_expect_the_same(toy_run, tmp_path):
     options = [
         *("text.path=null", "text.more=[written:uk/life.txt]", "text.sentences=300"),
         *("gold.sentences=600", "gold.more=[]", "noise.spell.aspell_words=20", "cores=1"),
-        *("pretrain.corpus.shards=1", "pretrain.updates=30", "pretrain.tokens_per_update=500"),
+        *("pretrain.corpus.shards=1", "pretrain.updates=60", "pretrain.tokens_per_update=500"),
         *("pretrain.options.warmup_updates=2", "finetune.updates=0", "spelling_words=0"),
         "evaluation.unlp_valid=false",
     ]

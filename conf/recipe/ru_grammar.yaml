@@ -47,6 +47,7 @@ finetune:
 decode:
   threshold: 0.55
   word_threshold: 0.7
+  form_threshold: 0.7
   lexicons: [government, phrases, words]
 evaluation:
   tune_threshold: false

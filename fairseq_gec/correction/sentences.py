@@ -20,6 +20,7 @@ from fairseq_gec.correction.sources.model import ModelSource, Part
 from fairseq_gec.correction.sources.repairs import Repairs
 from fairseq_gec.correction.sources.source import Candidate, Sentence, Source
 from fairseq_gec.correction.sources.spelling import Spelling
+from fairseq_gec.correction.sources.subject import Subject
 from fairseq_gec.errors import InputError, require_extra
 from fairseq_gec.languages.identification import Identifier
 from fairseq_gec.languages.language import Language
@@ -52,6 +53,8 @@ class SentenceCorrector:
             count = (spelling or SpellingModel()).commonness(language)
             fluency = self.models[0].fluency
             self._sources.append(Inflection(language, count, fluency))
+            if self.repairs:
+                self._sources.append(Subject(language, count))
             if lexicons := self.config.lexicons:
                 self._sources.append(Lexicon(language, lexicons, count, fluency))
         self.word = lru_cache(CACHED_READINGS)(self._word)
