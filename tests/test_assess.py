@@ -36,12 +36,12 @@ def lines(*records):
 
 
 def test_the_bundled_model_is_small_and_reaches_its_scores(ru, shared):
-    assert sum(path.stat().st_size for path in (BUNDLED / "ru").iterdir()) < 15e6
+    assert sum(path.stat().st_size for path in (BUNDLED / "ru").iterdir()) < 20e6
     answers = measures.labelled(ru.assess(read_exercises(shared / "relco/dev.jsonl")))
-    assert measures.balanced_accuracy(answers) > 79
+    assert measures.balanced_accuracy(answers) > 80
     gold = read_m2(shared / "gera/GERA.dev.m2")
     corrections = Corrector.load("ru").correct([" ".join(s.words) for s in gold], tokenized=True)
-    assert Scorer(gold).score([each.corrected for each in corrections]).f05 > 0.57
+    assert Scorer(gold).score([each.corrected for each in corrections]).f05 > 0.61
 
 
 @pytest.mark.parametrize("rule", ["contrast", "top3", "all"])

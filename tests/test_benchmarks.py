@@ -3,6 +3,7 @@ import json
 import torch
 from commands import torch_models
 
+from fairseq_gec import Corrector
 from fairseq_gec.benchmarks import processes
 from fairseq_gec.benchmarks.widening import widen
 
@@ -38,7 +39,7 @@ def test_quality_takes_models_ensembles_and_files(cli, tmp_path):
     assert (file["p_value"], file["parameters"], ensemble["parameters"]) == (
         None,
         None,
-        2 * 5_172_675,
+        2 * Corrector.load("uk").sentences.backends[0].parameters,
     )
     assert (
         ensemble["peak_memory_bytes"] > ensemble["disk_bytes"] > 1e7

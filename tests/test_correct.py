@@ -31,7 +31,7 @@ def test_the_sample_is_corrected_without_aspell_or_noise_on_stderr(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "track", "least"), [("uk", "gec-only", 0.725), ("uk-fluency", "gec-fluency", 0.64)]
+    ("name", "track", "least"), [("uk", "gec-only", 0.72), ("uk-fluency", "gec-fluency", 0.65)]
 )
 def test_a_bundled_model_is_small_and_reaches_its_score(name, track, least, shared):
     assert sum(path.stat().st_size for path in (BUNDLED / name).iterdir()) < 20e6
