@@ -23,7 +23,7 @@ from fairseq_gec.text.output import check_writable
 from fairseq_gec.text.progress import say
 from fairseq_gec.text.sentences import ends_sentence
 
-_PART_LINES = 20_000  # the cores wait for each other at the end of a part
+_PART_LINES = 10_000  # the cores wait for each other at the end of a part
 
 
 class _Unchanged(Exception):

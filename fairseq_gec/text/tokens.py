@@ -7,7 +7,7 @@ from typing import NamedTuple
 import regex
 
 CACHED_WORDS = 2**18  # a corpus is mostly repeats of this many
-CACHED_READINGS = 2**15  # a model keeps a dozen such caches, of larger entries
+CACHED_READINGS = 24_000  # a model keeps a dozen such caches, of larger entries
 _INVISIBLE = r"\u00ad\u200b-\u200f\u2060\ufeff"
 _LETTERS = rf"[\p{{L}}\p{{N}}][\p{{L}}\p{{N}}\p{{M}}_{_INVISIBLE}]*"
 _TOKEN = regex.compile(
