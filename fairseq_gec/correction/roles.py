@@ -36,9 +36,7 @@ def fitting(
 
     def fits(edit: Edit) -> bool:
         old, new = words[edit.start : edit.end], edit.replacement.split()
-        if _disturbs_signs(edit, tokens) or (
-            new in ([], [","], ["."]) and _is_needed(edit, old, is_plain)
-        ):
+        if _disturbs_signs(edit, tokens):
             return False
         if not is_paragraph and morphology and _inflects_fragment(old, new, words, morphology):
             return False
@@ -65,7 +63,8 @@ def fitting(
         )
         return not (at_break and any(word in _STOPS and word not in old for word in new))
 
-    return list(filter(fits, edits))
+    suited = list(filter(fits, edits))
+    return [edit for edit in suited if not _is_needed(edit, _lost(edit, suited, words), is_plain)]
 
 
 def _disturbs_signs(edit: Edit, tokens: Sequence[Token]) -> bool:
@@ -76,6 +75,15 @@ def _disturbs_signs(edit: Edit, tokens: Sequence[Token]) -> bool:
     beside = [tokens[i].text for i in (edit.start - 1, edit.end) if 0 <= i < len(tokens)]
     is_among_foreign = len(beside) == 2 and all(map(_FOREIGN.fullmatch, beside))
     return (is_among_foreign and bool(old)) or any(map(_STRAY_SIGN.fullmatch, beside))
+
+
+def _lost(edit: Edit, edits: Sequence[Edit], words: Sequence[str]) -> list[str]:
+    """What an edit deletes, apart from words that only move to the edit beside it."""
+    if edit.replacement not in ("", ",", "."):
+        return []
+    beside = (each for each in edits if edit.start == each.end or edit.end == each.start)
+    moved = {word for each in beside for word in each.replacement.split() if word.isalpha()}
+    return [word for word in words[edit.start : edit.end] if word not in moved]
 
 
 def _is_needed(edit: Edit, deleted: Sequence[str], is_plain_sentence: bool) -> bool:
@@ -91,9 +99,9 @@ def _inflects_fragment(
     old: Sequence[str], new: Sequence[str], words: Sequence[str], morphology: Morphology
 ) -> bool:
     """In a heading or a cell with no predicate, little shows which form is meant."""
-    if not (old and new and morphology.knows(old[0])) or old[0].lower() == new[0].lower():
+    if not (old and new and morphology.knows(plain(old[0]))) or old[0].lower() == new[0].lower():
         return False
-    was, now = ({r.lemma for r in morphology.readings(each[0])} for each in (old, new))
+    was, now = ({r.lemma for r in morphology.readings(plain(each[0]))} for each in (old, new))
     return bool(was & now) and not _is_sentence(words, morphology)
 
 
