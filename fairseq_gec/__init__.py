@@ -10,6 +10,8 @@ from fairseq_gec.text.edits import Edit
 if TYPE_CHECKING:
     from fairseq_gec.assessment.assessor import Assessor
     from fairseq_gec.assessment.verdicts import AssessedAnswer, Assessment
+    from fairseq_gec.correction.checking.checker import Checker
+    from fairseq_gec.correction.checking.finding import Finding
     from fairseq_gec.correction.corrector import Correction, Corrector
     from fairseq_gec.scoring.scorer import Score, Scorer
     from fairseq_gec.text.exercises import Answer, Exercise
@@ -20,10 +22,12 @@ __all__ = [
     "AssessedAnswer",
     "Assessment",
     "Assessor",
+    "Checker",
     "Correction",
     "Corrector",
     "Edit",
     "Exercise",
+    "Finding",
     "InputError",
     "Score",
     "Scorer",
@@ -32,6 +36,8 @@ _SLOW_TO_IMPORT = {
     "Assessor": "assessment.assessor",
     **dict.fromkeys(("AssessedAnswer", "Assessment"), "assessment.verdicts"),
     **dict.fromkeys(("Answer", "Exercise"), "text.exercises"),
+    "Checker": "correction.checking.checker",
+    "Finding": "correction.checking.finding",
     "Correction": "correction.corrector",
     "Corrector": "correction.corrector",
     "Score": "scoring.scorer",

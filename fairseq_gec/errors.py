@@ -8,6 +8,7 @@ _EXTRAS = {
     "score": ("errant",),
     "train": ("torch", "fairseq", "errant"),
     "baseline": ("torch", "transformers"),
+    "server": ("fastapi", "uvicorn"),
     "bench": ("fairseq", "ctranslate2", "lt_py"),
 }
 

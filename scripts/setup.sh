@@ -37,7 +37,7 @@ if [ $trains = 1 ]; then
     [ "$("$python" -c 'import sys; print(sys.base_prefix)')" = /usr ] && packages+=("python$version-dev")
 fi
 [[ $extras == *aspell* ]] && packages+=(aspell aspell-uk aspell-ru libaspell-dev)
-[[ $extras == *dev* ]] && packages+=(aspell-de)  # a third language, for the tests
+[[ $extras == *dev* ]] && packages+=(aspell-de chromium libreoffice-writer)  # for the tests
 missing=()
 for package in ${packages[@]+"${packages[@]}"}; do
     [ "$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null)" = installed ] || missing+=("$package")

@@ -5,8 +5,10 @@ from pathlib import Path
 
 from fairseq_gec.backends.backend import Backend
 from fairseq_gec.errors import InputError, require_extra
-from fairseq_gec.models.folder import StoredModel, read_folder
-from fairseq_gec.models.names import bundled_names, path_of
+from fairseq_gec.languages.language import Language
+from fairseq_gec.models.folder import StoredModel, read_folder, read_language
+from fairseq_gec.models.names import bundled_names, is_transformers_model, path_of, paths_of
+from fairseq_gec.models.pretrained import Reading
 from fairseq_gec.models.settings import DecodeConfig
 
 Name = str | Path
@@ -43,10 +45,29 @@ def read_group(names: Sequence[Name]) -> list[StoredModel]:
     return group
 
 
+def by_language(names: Sequence[Name]) -> dict[str, tuple[Language, list[Name]]]:
+    """By its code. A model that names no language joins the first that does."""
+    found: dict[str, tuple[Language, list[Name]]] = {}
+    languages = list(map(_language_of, names))
+    default = next((each for each in languages if each.alphabet), Language())
+    for name, own in zip(names, languages, strict=True):
+        language = own if own.alphabet else default
+        found.setdefault(language.code, (language, []))[1].append(name)
+    return found
+
+
+def _language_of(name: Name) -> Language:
+    if is_transformers_model(name):
+        return Reading.read(path_of(name)).language
+    if path_of(name).is_dir():
+        return read_language(path_of(name))
+    return _read(name)[0].vocabularies.language
+
+
 def _read(name: Name) -> list[StoredModel]:
     path = path_of(name)
     if path.is_dir():
-        return read_folder(path)
+        return [model for folder in paths_of(name) for model in read_folder(folder)]
     if not path.is_file():
         raise InputError(
             f"No model {name}: give a model folder, a checkpoint, a Hugging Face owner/name "

@@ -1,9 +1,7 @@
 """`fairseq-gec correct`."""
 
 import argparse
-import gc
 import os
-import sys
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
@@ -11,16 +9,16 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
+from fairseq_gec.cli.documents import naming, read_dictionaries, report_skipped
 from fairseq_gec.cli.formats import FORMATS, PAGE_START, Line, m2
 from fairseq_gec.cli.streams import Input, open_input, open_output, write_all
 from fairseq_gec.correction.corrector import Corrector
-from fairseq_gec.documents.syntaxes import STREAMED, check_size, syntax_of
-from fairseq_gec.errors import DocumentError, InputError
-from fairseq_gec.models.names import bundled_names
+from fairseq_gec.correction.threads import tune_interpreter
+from fairseq_gec.documents.syntaxes import STREAMED, check_size, is_word_file, syntax_of
+from fairseq_gec.errors import InputError
 from fairseq_gec.models.settings import MAX_BEAM
 from fairseq_gec.text.files import open_bytes
 from fairseq_gec.text.output import check_writable
-from fairseq_gec.text.progress import say
 from fairseq_gec.text.sentences import ends_sentence
 
 _PART_LINES = 10_000  # the cores wait for each other at the end of a part
@@ -32,10 +30,13 @@ class _Unchanged(Exception):
 
 def main(args: argparse.Namespace) -> None:
     _check(args)
-    corrector = Corrector.load(args.model or ["uk"], args.overrides)
-    gc.freeze()  # the collector would scan the model's tables and caches again and again
-    gc.set_threshold(50_000, 20, 100)
-    sys.setswitchinterval(0.0005)  # a thread that is back from the network should not wait long
+    if any(is_word_file(name) for name in args.files):
+        from fairseq_gec.cli.word import correct_word_files
+
+        return correct_word_files(args)
+    dictionary = read_dictionaries(args.dictionary)
+    corrector = Corrector.load(args.model or ["uk"], args.overrides, dictionary, args.ignore)
+    tune_interpreter()
     if args.in_place:
         for name in args.files:
             with suppress(_Unchanged):
@@ -54,6 +55,10 @@ def _check(args: argparse.Namespace) -> None:
         raise InputError("--nbest needs --format text or jsonl.")
     if (args.nbest or args.tokenized) and args.syntax not in (None, "lines"):
         raise InputError("--nbest and --tokenized read each line alone: leave out --syntax.")
+    if args.nbest and (args.dictionary or args.ignore):
+        raise InputError(
+            "--nbest lists the model's own hypotheses: leave out --dictionary, --ignore."
+        )
     is_document = args.format == "text" and not args.nbest
     if args.in_place and (args.output or not is_document or not args.files or None in args.files):
         raise InputError("--in-place needs files, and takes no -o, --format or --nbest.")
@@ -111,12 +116,9 @@ def _correct(
         yield from formatted
 
     label = name if len(args.files) > 1 else None
-    with open_input(name, args.encoding) as source:
-        try:
-            write_all(output, texts(source), encoding)
-        except DocumentError as error:
-            raise InputError(f"{source.name}: {error}") from error
-    _report_skipped(source.name, sentences, corrector.language.code)
+    with open_input(name, args.encoding) as source, naming(source.name):
+        write_all(output, texts(source), encoding)
+    report_skipped(source.name, sentences, [corrector.language.code])
     return edits
 
 
@@ -134,16 +136,3 @@ def _parts(source: Input, syntax: str) -> Iterator[str]:
     document = "".join(lines)
     del lines
     yield document
-
-
-def _report_skipped(name: str, sentences: Counter[str], own: str) -> None:
-    models, skipped = bundled_names(), Counter[str]()
-    for code, count in sentences.items():
-        if code != own:
-            skipped[f"for --model {code}" if code in models else "for no bundled model"] += count
-    if skipped:
-        details = ", ".join(f"{count} {advice}" for advice, count in skipped.most_common())
-        say(
-            f"fairseq-gec: {name}: skipped {skipped.total()} of {sentences.total()} sentences "
-            f"as another language: {details}."
-        )

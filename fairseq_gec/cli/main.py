@@ -41,6 +41,57 @@ def _add_models(command: argparse.ArgumentParser, default: str) -> None:
     )
 
 
+def _add_documents(command: argparse.ArgumentParser) -> None:
+    command.add_argument(
+        "--syntax",
+        choices=("text", "lines", "markdown", "html", "subtitles"),
+        help="default: by the file's extension, else text",
+    )
+    _add_preferences(command)
+
+
+def _add_preferences(command: argparse.ArgumentParser) -> None:
+    command.add_argument(
+        "--dictionary",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="words that are right in all their forms",
+    )
+    command.add_argument(
+        "--ignore",
+        action="extend",
+        type=lambda names: names.split(","),
+        default=[],
+        metavar="RULE,...",
+        help="rules or types of error",
+    )
+
+
+def _add_explain(command: argparse.ArgumentParser, default: str = "the text's language") -> None:
+    command.add_argument("--explain", choices=("en", "uk", "ru"), help=f"default: {default}")
+
+
+def _add_server(commands: Any) -> None:
+    serve = commands.add_parser(
+        "serve", help="a web page, and LanguageTool's HTTP API", epilog=_OVERRIDES_HELP
+    )
+    _add_models(serve, "uk and ru")
+    _add_preferences(serve)
+    serve.add_argument("--host", default="127.0.0.1", help="default: 127.0.0.1")
+    serve.add_argument("--port", type=int, default=8081, help="default: 8081; 0 takes a free one")
+    serve.add_argument(
+        "--public", action="store_true", help="serve another --host without FAIRSEQ_GEC_KEY"
+    )
+    for name, value, purpose in (
+        ("host", "NAME", "a further Host header to accept, as a proxy sends"),
+        ("origin", "URL", "a page or an app that may call the server"),
+    ):
+        serve.add_argument(
+            f"--allow-{name}", action="append", default=[], metavar=value, help=purpose
+        )
+
+
 def _add_gold(command: argparse.ArgumentParser) -> None:
     command.add_argument("--gold", required=True, metavar="GOLD.m2", help="or unlp:gec-only/valid")
     command.add_argument("--metric", choices=("errant", "m2"), default="errant")
@@ -81,17 +132,21 @@ def _parser() -> argparse.ArgumentParser:
 
     correct = _add_stream_command(commands, "correct", "correct documents")
     _add_models(correct, "uk")
-    correct.add_argument(
-        "--syntax",
-        choices=("text", "lines", "markdown", "html", "subtitles"),
-        help="default: by the file's extension, else text",
-    )
+    _add_documents(correct)
+    _add_explain(correct, "the text's language; for the comments in a .docx")
     correct.add_argument("--in-place", action="store_true", help="rewrite each FILE")
     correct.add_argument("--tokenized", action="store_true", help="spaces separate the tokens")
     correct.add_argument(
         "--format", choices=("text", "jsonl", "m2", "diff", "html"), default="text"
     )
     correct.add_argument("--nbest", type=int, default=0, metavar="N", help="list N hypotheses")
+
+    check = _add_stream_command(commands, "check", "show what may be wrong in documents, and why")
+    _add_models(check, "uk and ru, by each paragraph's language")
+    _add_documents(check)
+    _add_explain(check)
+    check.add_argument("--format", choices=("text", "jsonl", "html"), default="text")
+    _add_server(commands)
 
     assess = _add_stream_command(commands, "assess", "judge learners' answers to exercises")
     _add_models(assess, "ru")
@@ -135,7 +190,7 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
             parser.error(f"unrecognized argument: {argument}")
     if key:
         setattr(args, key, names)
-    if key == "files" and args.command != "correct":
+    if key == "files" and args.command not in ("correct", "check"):
         if len(names) > 1:
             parser.error(f"unrecognized argument: {names[1]}")
         args.file = next(iter(names), None)

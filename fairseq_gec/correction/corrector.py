@@ -3,18 +3,20 @@
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import chain, repeat
 from typing import overload
 
 from fairseq_gec.correction.correction import Alternative, Correction
 from fairseq_gec.correction.nbest import best_combinations
+from fairseq_gec.correction.preferences import Preferences
 from fairseq_gec.correction.proofreading import Outcome, Proofreading, Run, TypedEdit
 from fairseq_gec.correction.sentences import Models, SentenceCorrector
 from fairseq_gec.documents.prose import Prose
 from fairseq_gec.documents.syntaxes import Reader, check_size, new_reader
 from fairseq_gec.documents.wrapping import Wrapping
 from fairseq_gec.errors import InputError
-from fairseq_gec.languages.error_types import ErrorTypes
+from fairseq_gec.languages.explanations.causes import Causes
 from fairseq_gec.languages.morphology import morphology_of
 from fairseq_gec.models.settings import MAX_BEAM, Settings
 from fairseq_gec.text.alignment import word_edits
@@ -26,22 +28,35 @@ from fairseq_gec.text.tokens import split_on_spaces
 
 
 class Corrector:
-    def __init__(self, sentences: SentenceCorrector, settings: Settings) -> None:
+    def __init__(
+        self,
+        sentences: SentenceCorrector,
+        settings: Settings,
+        preferences: Preferences | None = None,
+    ) -> None:
         self.sentences, self.config = sentences, replace(settings, decode=sentences.config)
         self.language = language = sentences.language
         self._tokenizer = build_tokenizer(settings.tokenizer, language.code, language.abbreviations)
-        self._types, morphology = ErrorTypes(language), morphology_of(language)
+        self.causes, morphology = Causes(language), morphology_of(language)
+        self._preferences = preferences or Preferences()
         may_open = morphology.may_open_sentence if morphology else lambda _: True
-        self._wrapping = Wrapping(frozenset(language.abbreviations), may_open)
+        self.wrapping = Wrapping(frozenset(language.abbreviations), may_open)
 
     @classmethod
-    def load(cls, models: Models = "uk", overrides: Sequence[str] = ()) -> "Corrector":
+    def load(
+        cls,
+        models: Models = "uk",
+        overrides: Sequence[str] = (),
+        dictionary: Iterable[str] = (),
+        ignore: Iterable[str] = (),
+    ) -> "Corrector":
         """Load bundled models, model folders, checkpoints or Hugging Face models.
 
-        `overrides` are those of the command line, such as "decode.threshold=0.7".
+        `overrides` are those of the command line, such as "decode.threshold=0.7". The words of
+        `dictionary` are right in all their forms. `ignore` names rules or types of error.
         """
-        settings = Settings.parse(overrides)
-        return cls(SentenceCorrector.load(models, settings), settings)
+        settings, preferences = Settings.parse(overrides), Preferences.of(dictionary, ignore)
+        return cls(SentenceCorrector.load(models, settings), settings, preferences)
 
     @overload
     def correct(  # type: ignore[overload-overlap]
@@ -70,11 +85,11 @@ class Corrector:
 
         def runs() -> Iterator[Run]:
             for number, text in enumerate(texts):
-                read = new_reader(syntax, self._wrapping)
+                read = new_reader(syntax, self.wrapping)
                 yield from zip(repeat(number), [Prose.verbatim(text)] if tokenized else read(text))
 
         outcomes: list[list[Outcome]] = [[] for _ in texts]
-        for outcome in self._proofreading(tokenized, nbest).outcomes(runs()):
+        for outcome in self.proofreading(tokenized, nbest).outcomes(runs()):
             outcomes[outcome.document].append(outcome)
         return [
             _correction(text, 0, [e for each in found for e in each.edits], found, nbest)
@@ -85,8 +100,8 @@ class Corrector:
         self, parts: Iterable[str], syntax: str, tokenized: bool, nbest: int, encoding: str
     ) -> Iterator[tuple[Correction, str]]:
         """Each line of a document and its end, as the parts arrive. Edits fit the `encoding`."""
-        read: Reader = _tokenized_lines if tokenized else new_reader(syntax, self._wrapping)
-        proofreading = self._proofreading(tokenized, nbest, encoding)
+        read: Reader = _tokenized_lines if tokenized else new_reader(syntax, self.wrapping)
+        proofreading = self.proofreading(tokenized, nbest, encoding)
         for part in parts:
             outcomes = proofreading.outcomes(zip(repeat(0), read(part)))
             upcoming, edits = next(outcomes, None), deque[TypedEdit]()
@@ -109,12 +124,17 @@ class Corrector:
             ["_".join(token.text.split()) for token in split(text)]
             for text in (correction.source, correction.corrected)
         )
-        edits = [Annotation(edit, self._types.of_edit(old, edit)) for edit in word_edits(old, new)]
+        edits = [
+            Annotation(edit, self.causes.types.of_edit(old, edit)) for edit in word_edits(old, new)
+        ]
         return AnnotatedSentence(old, {0: edits})
 
-    def _proofreading(self, tokenized: bool, nbest: int, encoding: str = "utf-8") -> Proofreading:
+    def proofreading(self, tokenized: bool, nbest: int, encoding: str = "utf-8") -> Proofreading:
         tokenizer = None if tokenized else self._tokenizer
-        return Proofreading(self.sentences, tokenizer, self._types, nbest, encoding)
+        is_wanted = partial(self._preferences.wants, self.causes) if self._preferences else None
+        return Proofreading(
+            self.sentences, tokenizer, self.causes.types, nbest, encoding, is_wanted
+        )
 
 
 def _tokenized_lines(part: str) -> Iterator[Prose]:

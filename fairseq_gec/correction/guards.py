@@ -29,7 +29,7 @@ class Guards:
     def passed(self, sentence: Sentence, candidates: Sequence[Candidate]) -> list[Edit]:
         """Those of one source."""
         words = sentence.words
-        edits = [edit for edit, _ in candidates if self._is_harmless(words, edit)]
+        edits = [each.edit for each in candidates if self._is_harmless(words, each.edit)]
         if edits and candidates[0].source == MODEL:  # only a model makes things up
             edits = [edit for edit in edits if self._is_plausible(words, edit)]
             if self._is_repetition(words, edits):

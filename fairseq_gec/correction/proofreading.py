@@ -1,12 +1,12 @@
 """From runs of prose, through their sentences, to edits of the documents that hold them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from fairseq_gec.backends.backend import Scored
 from fairseq_gec.correction.roles import fitting
-from fairseq_gec.correction.sentences import SentenceCorrector
+from fairseq_gec.correction.sentences import SentenceCorrector, Wanted
 from fairseq_gec.correction.sources.source import Sentence
 from fairseq_gec.correction.threads import in_threads, usable_cores
 from fairseq_gec.documents.literals import as_read
@@ -20,6 +20,7 @@ from fairseq_gec.text.tokens import Token, split_on_spaces
 
 Run = tuple[int, Prose]  # with the number of its document
 TypedEdit = tuple[Edit, str]
+Result = TypeVar("Result")
 _BATCH_CHARACTERS = 60_000
 _RUN_CHARACTERS = 20  # what a run costs beside its text
 
@@ -37,11 +38,16 @@ class Outcome:
     languages: list[str] = field(default_factory=list)
 
 
-class _Sentence(NamedTuple):
+class Located(NamedTuple):
+    """A sentence in its run."""
+
     run: Prose
     tokens: list[Token]
     read: Sentence
     outcome: Outcome
+
+
+Batch = tuple[list[Outcome], list[Located]]
 
 
 @dataclass
@@ -53,17 +59,23 @@ class Proofreading:
     types: ErrorTypes
     nbest: int = 0
     encoding: str = "utf-8"  # which every edit must fit
+    is_wanted: Wanted | None = None
     _last_language: dict[int, str] = field(default_factory=dict)  # of a document, if it is foreign
 
     def outcomes(self, runs: Iterable[Run]) -> Iterator[Outcome]:
+        return self.by_batch(self._corrected, runs)
+
+    def by_batch(
+        self, work: Callable[[Batch], list[Result]], runs: Iterable[Run]
+    ) -> Iterator[Result]:
         """In order. Where a model takes one core, batches run side by side."""
         workers = (
             usable_cores() if all(b.is_single_threaded for b in self.corrector.backends) else 1
         )
-        for outcomes in in_threads(self._corrected, map(self._read, _batches(runs)), workers):
-            yield from outcomes
+        for results in in_threads(work, map(self._read, _batches(runs)), workers):
+            yield from results
 
-    def _read(self, batch: list[Run]) -> tuple[list[Outcome], list[_Sentence]]:
+    def _read(self, batch: list[Run]) -> Batch:
         """The sentences in the models' language. The language of each is noted in its outcome."""
         outcomes = [Outcome(document, run.pieces[0].before) for document, run in batch]
         texts, own = [run.text for _, run in batch], []
@@ -78,7 +90,7 @@ class Proofreading:
                 if code := self._language_of(read.words, outcome.document):
                     outcome.languages.append(code)
                 if code == self.corrector.language.code:
-                    own.append(_Sentence(run, tokens, read, outcome))
+                    own.append(Located(run, tokens, read, outcome))
         return outcomes, own
 
     def _language_of(self, words: Sequence[str], document: int) -> str | None:
@@ -90,10 +102,12 @@ class Proofreading:
             self._last_language = {} if code == identifier.language.code else {document: code}
         return code
 
-    def _corrected(self, batch: tuple[list[Outcome], list[_Sentence]]) -> list[Outcome]:
+    def _corrected(self, batch: Batch) -> list[Outcome]:
         outcomes, sentences = batch
         read = [sentence.read for sentence in sentences]
-        for sentence, edits in zip(sentences, self.corrector.edits(read), strict=True):
+        for sentence, edits in zip(
+            sentences, self.corrector.edits(read, self.is_wanted), strict=True
+        ):
             sentence.outcome.edits += self._placed(sentence, edits)
         lists = self.corrector.options(read, self.nbest) if self.nbest else ()
         for sentence, options in zip(sentences, lists, strict=False):
@@ -101,7 +115,7 @@ class Proofreading:
             sentence.outcome.options.append([Scored(s, [e for e, _ in p]) for s, p in placed])
         return outcomes
 
-    def _placed(self, sentence: _Sentence, edits: list[Edit]) -> list[TypedEdit]:
+    def _placed(self, sentence: Located, edits: list[Edit]) -> list[TypedEdit]:
         if not edits:
             return []
         run, tokens, encoding = sentence.run, sentence.tokens, self.encoding

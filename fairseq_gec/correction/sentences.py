@@ -3,17 +3,18 @@
 Models that share a dictionary and a form average their probabilities. Others vote by edit.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from itertools import chain
 from pathlib import Path
 from statistics import fmean
+from typing import NamedTuple
 
 from fairseq_gec.backends.backend import Backend, Scored
 from fairseq_gec.backends.loading import Name, load_group, read_groups
 from fairseq_gec.correction.guards import LONGEST_WORD, Guards, with_users_apostrophe
 from fairseq_gec.correction.nbest import best_distinct, pooled
-from fairseq_gec.correction.selection import composed, majority, settled, sure
+from fairseq_gec.correction.selection import composed, majority, settled, sure, traced
 from fairseq_gec.correction.sources.inflection import Inflection
 from fairseq_gec.correction.sources.lexicon import Lexicon
 from fairseq_gec.correction.sources.model import ModelSource, Part
@@ -26,13 +27,23 @@ from fairseq_gec.languages.identification import Identifier
 from fairseq_gec.languages.language import Language
 from fairseq_gec.languages.spelling import Speller
 from fairseq_gec.languages.spelling_model import SpellingModel, Suggestion
+from fairseq_gec.models.folder import spelling_of
 from fairseq_gec.models.names import is_transformers_model
-from fairseq_gec.models.settings import Settings
+from fairseq_gec.models.settings import DecodeConfig, Settings
 from fairseq_gec.text.edits import Edit, apply_to_words
 from fairseq_gec.text.tokens import CACHED_READINGS, plain
 
 Models = Name | Sequence[Name]
 Tokens = Sequence[str]
+Wanted = Callable[[Sentence, Candidate], bool]
+
+
+class Proposals(NamedTuple):
+    """For one sentence."""
+
+    sentence: Sentence  # with the forms that the first model expects
+    of_models: list[list[Candidate]]
+    of_sources: list[list[Candidate]]
 
 
 class SentenceCorrector:
@@ -50,13 +61,12 @@ class SentenceCorrector:
         self.suggestions = Spelling(language, spelling) if spelling and self.repairs else None
         self._sources: list[Source] = list(filter(None, (self.repairs, self.suggestions)))
         if language.morphology:
-            count = (spelling or SpellingModel()).commonness(language)
-            fluency = self.models[0].fluency
-            self._sources.append(Inflection(language, count, fluency))
+            self._count = count = (spelling or SpellingModel()).commonness(language)
+            self._sources.append(Inflection(language, count, self.models[0].fluency))
             if self.repairs:
                 self._sources.append(Subject(language, count))
-            if lexicons := self.config.lexicons:
-                self._sources.append(Lexicon(language, lexicons, count, fluency))
+            if self.config.lexicons:
+                self._sources.append(self.lexicon(self.config.lexicons))
         self.word = lru_cache(CACHED_READINGS)(self._word)
 
     @classmethod
@@ -78,7 +88,10 @@ class SentenceCorrector:
 
             default = backends[0].language if backends else language
             backends.append(load_hugging_face(str(name), settings, default))
-        return cls(backends, next(filter(None, (m.spelling for m in chain(*groups))), None))
+        return cls(backends, spelling_of(chain(*groups)))
+
+    def lexicon(self, names: Sequence[str]) -> Lexicon:
+        return Lexicon(self.language, names, self._count, self.models[0].fluency)
 
     def _word(self, token: str) -> str:
         """What a model is shown for a token."""
@@ -100,34 +113,55 @@ class SentenceCorrector:
     def nbest(self, sentences: Sequence[Tokens], count: int) -> list[list[Scored]]:
         return self.options(list(map(self.read_own, sentences)), count)
 
-    def edits(self, sentences: Sequence[Sentence]) -> list[list[Edit]]:
+    def edits(
+        self, sentences: Sequence[Sentence], is_wanted: Wanted | None = None
+    ) -> list[list[Edit]]:
         """For sentences that are known to be in the models' language."""
-        edits = self._one_pass(sentences)
+        edits = self._one_pass(sentences, is_wanted)
         changed = [i for i, of_sentence in enumerate(edits) if of_sentence]
         for _ in range(self.config.passes - 1):
             corrected = [self.read(apply_to_words(sentences[i].tokens, edits[i])) for i in changed]
             again = {
-                i: new for i, new in zip(changed, self._one_pass(corrected), strict=True) if new
+                i: new
+                for i, new in zip(changed, self._one_pass(corrected, is_wanted), strict=True)
+                if new
             }
             for i, further in again.items():
                 edits[i] = list(composed(sentences[i].tokens, edits[i], further))
             changed = list(again)
         return edits
 
-    def _one_pass(self, sentences: Sequence[Sentence]) -> list[list[Edit]]:
-        ballots = []
-        for model, guards in reversed(list(zip(self.models, self.guards, strict=True))):
-            candidates, sentences = model.read(sentences)  # the first model's forms stay
-            candidates = list(map(self._models_own, sentences, candidates))
-            ballots.append(_sure_edits(sentences, candidates, guards))
-        others = [
-            _sure_edits(sentences, source.propose(sentences), self.guards[0])
-            for source in self._sources
-        ]
+    def _one_pass(
+        self, sentences: Sequence[Sentence], is_wanted: Wanted | None
+    ) -> list[list[Edit]]:
         return [
-            settled(majority(votes), (edit for of_source in others for edit in of_source[i]))
-            for i, votes in enumerate(zip(*ballots, strict=True))
+            [c.edit for c in self.chosen(each) if not is_wanted or is_wanted(each.sentence, c)]
+            for each in self.proposals(sentences)
         ]
+
+    def proposals(self, sentences: Sequence[Sentence]) -> list[Proposals]:
+        of_models: list[list[list[Candidate]]] = []
+        for model in reversed(self.models):
+            candidates, sentences = model.read(sentences)  # the first model's forms stay
+            of_models.insert(0, list(map(self._models_own, sentences, candidates)))
+        of_sources = [source.propose(sentences) for source in self._sources]
+        return [
+            Proposals(sentence, [each[i] for each in of_models], [each[i] for each in of_sources])
+            for i, sentence in enumerate(sentences)
+        ]
+
+    def chosen(self, proposals: Proposals, config: DecodeConfig | None = None) -> list[Candidate]:
+        """In order. With a `config`, its thresholds stand for the models' own."""
+        sentence, of_models, of_sources = proposals
+
+        def sure_edits(candidates: list[Candidate], guards: Guards) -> list[Edit]:
+            if not candidates:
+                return []
+            return guards.passed(sentence, sure(sentence, candidates, config or guards.config))
+
+        votes = list(map(sure_edits, of_models, self.guards))[::-1]
+        others = (edit for each in of_sources for edit in sure_edits(each, self.guards[0]))
+        return [traced(edit, chain(*of_sources)) for edit in settled(majority(votes), others)]
 
     def _models_own(self, sentence: Sentence, candidates: list[Candidate]) -> list[Candidate]:
         return [
@@ -171,12 +205,3 @@ class SentenceCorrector:
             (mended, 1.0) if mended else self.suggestions and self.suggestions.of_word(plain(token))
         )
         return (with_users_apostrophe(found[0], [token]), found[1]) if found else None
-
-
-def _sure_edits(
-    sentences: Sequence[Sentence], proposed: list[list[Candidate]], guards: Guards
-) -> list[list[Edit]]:
-    return [
-        guards.passed(sentence, sure(sentence, candidates, guards.config)) if candidates else []
-        for sentence, candidates in zip(sentences, proposed, strict=True)
-    ]

@@ -1,6 +1,8 @@
 """Work side by side, with the results in order."""
 
+import gc
 import os
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -15,6 +17,13 @@ def usable_cores() -> int:
     if (limit := os.environ.get("OMP_NUM_THREADS", "")).isdecimal():
         return max(int(limit), 1)
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def tune_interpreter() -> None:
+    """For a process of our own, once its models are loaded."""
+    gc.freeze()  # the collector would scan the model's tables and caches again and again
+    gc.set_threshold(50_000, 20, 100)
+    sys.setswitchinterval(0.0005)  # a thread that is back from the network should not wait long
 
 
 def in_threads(

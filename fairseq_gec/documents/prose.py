@@ -85,6 +85,13 @@ class Prose:
                 made += parts
                 yield edit, parts
 
+    def span_in_document(self, start: int, end: int) -> tuple[int, int]:
+        first, last = self.pieces[self._index(start)], self.pieces[self._index(end - 1)]
+        return (
+            first.start + (start - first.at) * (first.kind is Kind.TEXT),
+            last.start + end - last.at if last.kind is Kind.TEXT else last.end,
+        )
+
     def _index(self, position: int) -> int:
         return bisect_right(self.pieces, position, key=attrgetter("at")) - 1
 

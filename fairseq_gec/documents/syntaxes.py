@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from fairseq_gec.documents.html import read_html
 from fairseq_gec.documents.markdown import read_markdown
@@ -30,8 +31,24 @@ _BY_EXTENSION = {
 }
 
 
+class Document(NamedTuple):
+    """A whole one. The offsets of its runs are in `text`."""
+
+    text: str
+    read: Callable[[Wrapping], Iterator[Prose]]
+
+    @classmethod
+    def of(cls, text: str, syntax: str = "text") -> "Document":
+        check_size(len(text), syntax)
+        return cls(text, lambda wrapping: new_reader(syntax, wrapping)(text))
+
+
 def syntax_of(path: Path) -> str:
     return _BY_EXTENSION.get(suffix_of(path), "text")
+
+
+def is_word_file(name: str | None) -> bool:
+    return Path(name or "").suffix.lower() in (".docx", ".docm", ".dotx", ".doc")
 
 
 def new_reader(syntax: str, wrapping: Wrapping) -> Reader:

@@ -12,6 +12,11 @@ from fairseq_gec.text.edits import Edit
 from fairseq_gec.text.tokens import is_punctuation, plain, tokenize
 
 _FUNCTION_WORDS = {"PREP": "preposition", "CONJ": "conjunction", "PRCL": "particle"}
+TYPES = (
+    *("punctuation", "capitalisation", "spelling", "euphony", "word order", "lexical"),
+    *_FUNCTION_WORDS.values(),
+    *CATEGORIES,
+)
 _MISSPELT = 0.75  # two words at least this alike are two spellings of one
 _SAME_ROOT = 0.5
 

@@ -6,13 +6,15 @@ from typing import Any
 
 from fairseq_gec.languages.data_files import DATA
 from fairseq_gec.languages.language import Language
+from fairseq_gec.languages.morphology import morphology_of
 from fairseq_gec.languages.spelling import Speller
-from fairseq_gec.text.tokens import CACHED_READINGS
+from fairseq_gec.text.tokens import CACHED_READINGS, plain, spaced
 
 CYRILLIC_MODEL = DATA / "cyrillic" / "langid.npz.xz"
 OTHER_SCRIPT = "other"
 _FEWEST_WORDS = 4  # fewer in another script are a name, or a command
 _STRANGE_SHARE = 0.1  # fewer unknown words than this raise no doubt
+_SAMPLE = 2000  # characters
 _LEAD = 10.0  # in log-likelihood: a learner's misspellings alone give another language less
 
 
@@ -64,6 +66,30 @@ class Identifier:
 
     def _is_known(self, word: str) -> bool:
         return self.language.is_own_word(word) and self._speller.knows(word)
+
+
+def likeliest(text: str, languages: Sequence[Language]) -> str | None:
+    """The code of one of a few languages, by letters of its own or else by its dictionary."""
+    if len(languages) == 1:
+        return languages[0].code
+    letters = set(text := text[:_SAMPLE].lower())
+    fitting = [
+        each
+        for each in languages
+        if all(letters & set(other.alphabet) <= set(each.alphabet) for other in languages)
+    ]
+    if len(fitting) == 1:
+        return fitting[0].code
+    words = [word for word in spaced(plain(text)).split() if word[0].isalpha()]
+    known = {each.code: _known(words, each) for each in languages}
+    best, second = sorted(known, key=lambda code: -known[code])[:2]
+    return best if known[best] > known[second] else None
+
+
+def _known(words: Sequence[str], language: Language) -> int:
+    morphology = morphology_of(language)
+    own = filter(language.is_own_word, words)
+    return sum(morphology is None or morphology.knows(word) for word in own)
 
 
 @cache

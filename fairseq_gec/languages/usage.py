@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from fairseq_gec.errors import InputError
-from fairseq_gec.languages.data_files import rows
+from fairseq_gec.languages.data_files import DATA, rows
 from fairseq_gec.languages.language import Language
 from fairseq_gec.languages.morphology import morphology_of
 from fairseq_gec.languages.paradigms import MODIFIER, OTHER, VERB, Phrase, paradigms_of
@@ -23,17 +23,22 @@ class Entry(NamedTuple):
     right: list[str]
     reason: str
     context: list[str]
+    lexicon: str
 
     @classmethod
-    def parse(cls, row: Sequence[str]) -> "Entry":
-        return cls(row[0].split(), row[1].split(), row[2], " ".join(row[3:]).split())
+    def parse(cls, row: Sequence[str], lexicon: str = "") -> "Entry":
+        return cls(row[0].split(), row[1].split(), row[2], " ".join(row[3:]).split(), lexicon)
+
+
+def lexicon_names(language: Language) -> list[str]:
+    return sorted(path.stem for path in (DATA / language.code / "usage").glob("*.tsv"))
 
 
 def read_entries(language: Language, lexicons: Iterable[str]) -> Iterator[Entry]:
     for name in lexicons:
         if not (name.isalpha() and (found := list(rows(language, f"usage/{name}.tsv")))):
             raise InputError(f"decode.lexicons: {language.code!r} has no lexicon {name!r}.")
-        yield from map(Entry.parse, found)
+        yield from (Entry.parse(row, name) for row in found)
 
 
 class Part(NamedTuple):

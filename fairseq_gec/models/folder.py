@@ -3,7 +3,7 @@
 import hashlib
 import json
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -100,10 +100,22 @@ def check_uniform(models: Sequence[StoredModel]) -> None:
         raise InputError(f"The models beside {models[0].weights} differ in their architecture.")
 
 
-def read_folder(folder: Path) -> list[StoredModel]:
-    description, path = MODEL.find(_Description, folder), folder / MODEL.name
-    if description is None:
+def spelling_of(models: Iterable[StoredModel]) -> SpellingModel | None:
+    return next(filter(None, (each.spelling for each in models)), None)
+
+
+def _description(folder: Path) -> _Description:
+    if (description := MODEL.find(_Description, folder)) is None:
         raise InputError(f"{folder} is not a model folder: it has no {MODEL.name}.")
+    return description
+
+
+def read_language(folder: Path) -> Language:
+    return as_record(Language, _description(folder).language, folder / MODEL.name)
+
+
+def read_folder(folder: Path) -> list[StoredModel]:
+    description, path = _description(folder), folder / MODEL.name
     if not description.architectures:
         raise InputError(f"{path} names no architecture.")
     check_stored(description.decode, path)
@@ -113,8 +125,7 @@ def read_folder(folder: Path) -> list[StoredModel]:
         vocabulary.encode("")
     except RuntimeError as error:
         raise InputError(f"{subwords} is damaged.") from error
-    language = as_record(Language, description.language, path)
-    shared = Vocabularies(vocabulary, vocabulary, language), description.decode
+    shared = Vocabularies(vocabulary, vocabulary, read_language(folder)), description.decode
     spelling = SPELLING.find(SpellingModel, folder)
     return [
         StoredModel(folder / WEIGHTS_FILE.format(number), architecture, *shared, spelling)

@@ -6,6 +6,7 @@ from pathlib import Path
 from fairseq_gec.models.files import MODEL, TRANSFORMERS_FILE
 
 BUNDLED = Path(__file__).parents[1] / "pretrained"
+_LARGE = "-large"
 _HUB_NAME = re.compile(r"(\w[\w.-]*)/\w[\w.-]*", re.ASCII)
 
 
@@ -15,6 +16,13 @@ def bundled_names() -> list[str]:
 
 def path_of(name: str | Path) -> Path:
     return BUNDLED / name if name in bundled_names() else Path(name)
+
+
+def paths_of(name: str | Path) -> list[Path]:
+    """A bundled large model is its own network and the small one, which is stored once."""
+    if name in bundled_names() and str(name).endswith(_LARGE):
+        return [path_of(name), path_of(str(name).removesuffix(_LARGE))]
+    return [path_of(name)]
 
 
 def is_transformers_model(name: str | Path) -> bool:

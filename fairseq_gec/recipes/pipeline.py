@@ -34,10 +34,10 @@ class Pipeline:
         self.output = Path(recipe.output)
         self._plan = Plan(self.output)
         start = None
-        if recipe.start:
+        if given := recipe.start or recipe.partner:
             from fairseq_gec.recipes.training.start import Start  # it imports fairseq
 
-            start = Start(self._plan, recipe.start, recipe)
+            start = Start(self._plan, given, recipe)
             recipe = start.applied_to(recipe)
         self.recipe, self.is_dry_run = recipe, recipe.dry_run
         self._results, self._launcher = results or self.output, launcher

@@ -99,6 +99,7 @@ class Recipe:
     evaluation: EvaluationConfig
     train: bool = True
     start: str | None = None
+    partner: str | None = None
     spelling_words: int = 0
     assessment: LabelsConfig = field(default_factory=LabelsConfig)
     baseline: BaselineConfig | None = None
@@ -112,8 +113,12 @@ class Recipe:
             raise InputError("gpus, cores and tokens_per_device cannot be negative.")
         if self.spelling_words < 0 or (self.spelling_words and self.baseline):
             raise InputError("spelling_words must be 0 or more, and 0 for a baseline.")
-        if self.start and self.baseline:
-            raise InputError("A baseline starts from baseline.model, and takes no `start`.")
+        if (self.start or self.partner) and self.baseline:
+            raise InputError(
+                "A baseline starts from baseline.model, and takes no `start` or `partner`."
+            )
+        if self.start and self.partner:
+            raise InputError("Set `start` or `partner`: a model keeps the partner that it has.")
 
     def phases(self) -> dict[str, Phase]:
         both = {"pretrain": self.pretrain, "finetune": self.finetune}

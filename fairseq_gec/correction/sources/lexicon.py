@@ -2,11 +2,19 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from fairseq_gec.correction.sources.source import Candidate, Fluency, Sentence, Source, around
+from fairseq_gec.correction.sources.source import (
+    GOVERNMENT,
+    USAGE,
+    Candidate,
+    Fluency,
+    Sentence,
+    Source,
+    around,
+)
 from fairseq_gec.languages.language import Language
 from fairseq_gec.languages.paradigms import Count
 from fairseq_gec.languages.rewording import Rewording
-from fairseq_gec.languages.usage import Match, Usage, read_entries
+from fairseq_gec.languages.usage import Entry, Match, Usage, read_entries
 from fairseq_gec.text.edits import Edit
 from fairseq_gec.text.tokens import match_case
 
@@ -28,17 +36,22 @@ class Lexicon(Source):
         rivals = [
             around(sentence.words, edit)
             for sentence, choices in zip(sentences, found, strict=True)
-            for options in choices
+            for _, options in choices
             for edit in (options if options[1:] else ())
         ]
         scores = iter(self._fluency(rivals))
 
-        def best(options: list[Edit]) -> Edit:
-            return max(options, key=lambda _: next(scores)) if options[1:] else options[0]
+        def best(entry: Entry, options: list[Edit]) -> Candidate:
+            if options[1:]:
+                options = sorted(options, key=lambda _: -next(scores))
+            first, *rest = options
+            others = [each.replacement for each in rest if each[:2] == first[:2]]
+            source = GOVERNMENT if entry.lexicon == GOVERNMENT else USAGE
+            return Candidate(first, source, others, entry.reason)
 
-        return [[Candidate(best(options), "usage") for options in each] for each in found]
+        return [[best(*choice) for choice in each] for each in found]
 
-    def _choices(self, words: Sequence[str]) -> Iterator[list[Edit]]:
+    def _choices(self, words: Sequence[str]) -> Iterator[tuple[Entry, list[Edit]]]:
         """The ways to reword each match. Of matches that overlap, the longest wins."""
         taken: set[int] = set()
         for match in sorted(self._usage.matches(words), key=lambda each: each.start - each.end):
@@ -51,7 +64,7 @@ class Lexicon(Source):
                 if options:
                     taken.update(span)
                     if None not in options:  # or else one reading is right as it is
-                        yield list(filter(None, options))
+                        yield match.entry, list(filter(None, options))
 
 
 def _is_name(words: Sequence[str], match: Match) -> bool:

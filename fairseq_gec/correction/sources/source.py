@@ -8,7 +8,8 @@ import numpy as np
 
 from fairseq_gec.text.edits import Edit, apply_to_words, shifted
 
-MODEL, INFLECTION = "model", "inflection"
+MODEL, INFLECTION, UNKNOWN, DOUBTED = "model", "inflection", "unknown word", "doubted form"
+GOVERNMENT, USAGE = "government", "usage"
 Fluency = Callable[[list[list[str]]], list[float]]  # how little a model doubts each sentence
 _CONTEXT = 15  # words on either side
 
@@ -22,6 +23,8 @@ class Sentence(NamedTuple):
 class Candidate(NamedTuple):
     edit: Edit  # its confidence is the source's evidence
     source: str
+    rivals: Sequence[str] = ()  # further replacements, the best first
+    reason: str = ""  # a lexicon's
 
 
 class Source(ABC):

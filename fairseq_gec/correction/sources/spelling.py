@@ -25,8 +25,10 @@ from fairseq_gec.languages.suggestions import Suggester
 from fairseq_gec.text.edits import Edit
 from fairseq_gec.text.tokens import CACHED_READINGS
 
+_NAME = "spelling"
 _LEAST_CHANCE = 1e-3  # no context lifts a rival from below it
 _CONTEXT_WEIGHT, _KEPT_WEIGHT, _FLOOR = 0.7, 0.3, 0.003
+_OFFERED = 0.04  # of the best rival's chance
 _SURE_CAPITAL = 0.9
 
 
@@ -39,7 +41,7 @@ class Spelling(Source):
         self._other_case = lru_cache(CACHED_READINGS)(self._capitals.rival)
 
     def propose(self, sentences: Sequence[Sentence]) -> list[list[Candidate]]:
-        return [[Candidate(edit, "spelling") for edit in self._edits(each)] for each in sentences]
+        return [list(self._candidates(each)) for each in sentences]
 
     def knows_better(self, sentence: Sentence, edit: Edit) -> bool:
         old = sentence.words[edit.start : edit.end]
@@ -52,21 +54,28 @@ class Spelling(Source):
     def of_word(self, word: str) -> Suggestion | None:
         return best_rival(self._chances(word, False) or {})
 
-    def _edits(self, sentence: Sentence) -> Iterator[Edit]:
+    def doubts(self, word: str) -> bool:
+        return self._suggester.is_doubtful(word) and not self._suggester.is_coined(word)
+
+    def rivals(self, word: str, is_first: bool) -> list[str]:
+        """The likeliest first, even if the word itself is likelier."""
+        return _ranked(self._chances(word, is_first) or {})
+
+    def _candidates(self, sentence: Sentence) -> Iterator[Candidate]:
         words, expected = sentence.words, sentence.expected
         for i, word in enumerate(words):
             if chances := self._chances(word, i == 0):
                 if expected is not None and "-" not in word:
                     chances = self._in_context(chances, expected[i])
                 if found := best_rival(chances):
-                    yield Edit(i, i + 1, *found)
+                    yield Candidate(Edit(i, i + 1, *found), _NAME, _ranked(chances)[1:])
             elif (other := self._other_case(word)) and self._capitals.fits(words, i):
-                yield Edit(i, i + 1, other, _SURE_CAPITAL)
+                yield Candidate(Edit(i, i + 1, other, _SURE_CAPITAL), _NAME)
         for i, pair in enumerate(pairwise(words)):
             if self._joiner.may_join(*pair) and (
                 found := best_rival(self._joiner.chances(" ".join(pair)))
             ):
-                yield Edit(i, i + 2, *found)
+                yield Candidate(Edit(i, i + 2, *found), _NAME)
 
     def _chances_of(self, word: str, is_first: bool) -> Chances | None:
         chances = self._suggester.chances(word, is_first) or self._joiner.chances(word)
@@ -89,3 +98,9 @@ class Spelling(Source):
             return float(1 - expected[KEPT])
         classes = [CLASSES.index(slot) for slot in self._slots(rival.lower())]
         return float(expected[classes or [UNINFLECTED]].sum())
+
+
+def _ranked(chances: Chances) -> list[str]:
+    """The rivals that are worth offering."""
+    rivals = sorted(list(chances)[1:], key=lambda rival: -chances[rival])
+    return [each for each in rivals if chances[each] >= _OFFERED * chances[rivals[0]]]

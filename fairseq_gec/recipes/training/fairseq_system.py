@@ -32,7 +32,8 @@ class FairseqSystem(System):
         self._corpora = {
             name: data.add_shards(name, p.corpus) for name, p in recipe.phases().items()
         }
-        if start:
+        self._partners = start.partners if start else []
+        if start and recipe.start:
             self.checkpoints = {seed: start.checkpoint(n) for n, seed in enumerate(recipe.seeds)}
         self._add_trainings([start.stage] if start else [])
 
@@ -53,10 +54,13 @@ class FairseqSystem(System):
 
     def export(self, model: Path, decode: DecodeConfig) -> dict[str, SentenceCorrector]:
         spelling = SPELLING.find(SpellingModel, self.spelling.folder) if self.spelling else None
-        trained = read_group(list(self.checkpoints.values()))
-        Ensemble.build([replace(each, spelling=spelling) for each in trained]).save(model)
+        models = [*read_group(list(self.checkpoints.values())), *self._partners]
+        Ensemble.build([replace(each, spelling=spelling) for each in models]).save(model)
         stored = read_folder(model)  # scored as users will run it, with weights in half precision
-        members = {f"seed {s}": [each] for s, each in zip(self.checkpoints, stored, strict=True)}
+        partners = stored[len(self.checkpoints) :]
+        members = {
+            f"seed {seed}": [stored[n], *partners] for n, seed in enumerate(self.checkpoints)
+        }
         if len(members) > 1:
             members[ENSEMBLE] = stored
         if decode.device == "auto" and torch.cuda.is_available():

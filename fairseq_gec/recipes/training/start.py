@@ -1,4 +1,4 @@
-"""A trained model that a run goes on from. It settles the architecture, subwords and language."""
+"""A trained model that a run goes on from, or trains a partner for. It settles the subwords."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -9,8 +9,8 @@ from fairseq_gec.backends.ensemble import Ensemble
 from fairseq_gec.backends.loading import read_group
 from fairseq_gec.errors import InputError
 from fairseq_gec.models.files import SPELLING, SUBWORDS_FILE
-from fairseq_gec.models.folder import check_uniform
-from fairseq_gec.models.names import path_of
+from fairseq_gec.models.folder import check_uniform, spelling_of
+from fairseq_gec.models.names import paths_of
 from fairseq_gec.plugin.architectures import build_model
 from fairseq_gec.recipes.recipe import Recipe
 from fairseq_gec.recipes.stages import Plan
@@ -27,24 +27,22 @@ _NO_HISTORY = {
 class Start:
     def __init__(self, plan: Plan, name: str, recipe: Recipe) -> None:
         """If the recipe predicts forms, a model that lacks the layers for that gets new ones."""
-        self._models = models = [m.with_encoder(recipe.decode.encoder) for m in read_group([name])]
-        self._vocabularies, subwords = (
-            models[0].vocabularies,
-            models[0].vocabularies.source.subword_model,
-        )
+        models = [each.with_encoder(recipe.decode.encoder) for each in read_group([name])]
+        self._vocabularies, self._spelling = models[0].vocabularies, spelling_of(models)
+        subwords = self._vocabularies.source.subword_model
         if not subwords or self._vocabularies.target != Vocabulary.from_subword_model(subwords):
-            raise InputError(f"start={name} must have the dictionary of a model that `run` made.")
-        check_uniform(models)
-        self._subwords, path = subwords, path_of(name)
-        files = (
-            [path]
-            if path.is_file()
-            else sorted(each for each in path.iterdir() if each.suffix not in (".md", ".onnx"))
-        )
+            raise InputError(f"{name} must have the dictionary of a model that `run` made.")
+        self._subwords, self.has_spelling = subwords, self._spelling is not None
+        # Of a large model, only the network on the pretrained encoder is trained further.
+        trained = ([each for each in models if each.encoder] or models) if recipe.start else []
+        check_uniform(trained)
+        self._models, self.partners = trained, [each for each in models if each not in trained]
         added = {"predict_forms": True} if recipe.model.get("predict_forms") else {}
-        self._architecture = models[0].architecture | added
-        self.stage = plan.add("start", [*files, *added], self._write)
-        self.has_spelling = models[0].spelling is not None
+        self._architecture = trained[0].architecture | added if trained else recipe.model
+        files = (file for path in paths_of(name) for file in _files_of(path))
+        self.stage = plan.add(
+            "start", [*files, *added, *(() if trained else ["partner"])], self._write
+        )
 
     def applied_to(self, recipe: Recipe) -> Recipe:
         return replace(recipe, model=self._architecture, language=self._vocabularies.language)
@@ -55,11 +53,19 @@ class Start:
 
     def _write(self, folder: Path) -> None:
         (folder / SUBWORDS_FILE).write_bytes(self._subwords)
-        if self.has_spelling:
-            SPELLING.write(self._models[0].spelling, folder)
+        if self._spelling:
+            SPELLING.write(self._spelling, folder)
+        if not self._models:
+            return
         torch.manual_seed(0)
         untrained = build_model(self._architecture, self._vocabularies).state_dict()
         for number, model in enumerate(Ensemble.build(self._models).models):
             weights = untrained.copy()
             weights.update(model.state_dict())
             torch.save({"model": weights, **_NO_HISTORY}, self.checkpoint(number))
+
+
+def _files_of(path: Path) -> list[Path]:
+    if path.is_file():
+        return [path]
+    return sorted(each for each in path.iterdir() if each.suffix not in (".md", ".onnx"))

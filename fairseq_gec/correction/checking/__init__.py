@@ -1,0 +1,1 @@
+"""Findings: what is wrong, where and why, for a writer to decide."""

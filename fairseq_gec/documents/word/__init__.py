@@ -1,0 +1,1 @@
+"""Word files: their prose, and corrections as tracked changes."""
