@@ -2,3 +2,5 @@
 model: ru
 labels: ???  # in any format that `assess` reads; the model must not have been trained on them
 output: runs/refit
+trained_share: 0.0  # the recipe's assessment.trained_share, if it trained the model on these labels
+also: []  # labels that only teach, as [{model: ru, labels: FILE, trained_share: 0.3}]

@@ -12,15 +12,18 @@ from fairseq_gec.assessment import contrast, paper_rules
 from fairseq_gec.assessment.blanks import Blank, Sentence, find_blanks
 from fairseq_gec.assessment.calibration import Calibration
 from fairseq_gec.assessment.forms import Forms
+from fairseq_gec.assessment.grammar import Grammar
 from fairseq_gec.assessment.language_check import language_fault
 from fairseq_gec.assessment.opinion import Opinion
 from fairseq_gec.assessment.plain_cases import settle
+from fairseq_gec.assessment.reasons import explained
 from fairseq_gec.assessment.rerankers import Reranker, load_reranker
 from fairseq_gec.assessment.settings import AssessConfig, parse_overrides
 from fairseq_gec.assessment.verdicts import AssessedAnswer, Assessment
 from fairseq_gec.correction.sentences import Models, SentenceCorrector
 from fairseq_gec.errors import InputError
 from fairseq_gec.languages.language import Language
+from fairseq_gec.languages.morphology import morphology_of
 from fairseq_gec.models.files import CALIBRATION
 from fairseq_gec.models.names import path_of
 from fairseq_gec.text.exercises import Exercise
@@ -41,6 +44,8 @@ class Assessor:
         self.corrector, self.config = corrector, config
         self.calibration = calibration
         self.forms = Forms(corrector.language, corrector.respelt)
+        morphology = morphology_of(corrector.language)
+        self._grammar = Grammar(corrector.language, morphology) if morphology else None
         self._lock = threading.Lock()
 
     @classmethod
@@ -48,7 +53,13 @@ class Assessor:
         """`models` are as for `Corrector`, and `overrides` those of the command: "rule=top3"."""
         config, settings = parse_overrides(overrides)
         corrector = SentenceCorrector.load(models, settings, Language.load(_DEFAULT_LANGUAGE))
-        names = [models] if isinstance(models, str | Path) else models
+        return cls.of(corrector, [models] if isinstance(models, str | Path) else models, config)
+
+    @classmethod
+    def of(
+        cls, corrector: SentenceCorrector, names: Sequence[str | Path], config: AssessConfig
+    ) -> "Assessor":
+        """For the named models, which are loaded already."""
         if config.calibration:
             return cls(corrector, config, CALIBRATION.read(Calibration, Path(config.calibration)))
         stored = CALIBRATION.find(Calibration, path_of(names[0]))  # it fits that model alone
@@ -65,33 +76,49 @@ class Assessor:
         rule = rule or self.config.rule
         return self.assess_by(exercises, [rule])[rule]
 
+    def assess_each(
+        self, exercises: Iterable[Exercise | Mapping[str, Any]], explain: str | None = None
+    ) -> list[Assessment | InputError]:
+        """As `assess`, but a broken exercise gets its error, and the others their verdicts."""
+        checked, rule = list(map(self._checked, exercises)), self.config.rule
+        sound = [each for each in checked if isinstance(each, Exercise)]
+        found = iter(self._assessed(sound, [rule], explain or self.config.explain)[rule])
+        return [each if isinstance(each, InputError) else next(found) for each in checked]
+
     def assess_by(
         self, exercises: Iterable[Exercise | Mapping[str, Any]], rules: Sequence[str]
     ) -> dict[str, list[Assessment]]:
         """By several rules, of which the paper's share one search."""
+        sound = []
+        for number, each in enumerate(map(self._checked, exercises), 1):
+            if isinstance(each, InputError):
+                raise InputError(f"Exercise {number}: {each}.") from each
+            sound.append(each)
+        return self._assessed(sound, rules, self.config.explain)
+
+    def _checked(self, given: Exercise | Mapping[str, Any]) -> Exercise | InputError:
+        try:
+            exercise = given if isinstance(given, Exercise) else Exercise.from_record(given)
+        except InputError as error:
+            return error
+        return InputError(fault) if (fault := self.fault(exercise)) else exercise
+
+    def _assessed(
+        self, exercises: Sequence[Exercise], rules: Sequence[str], explain: str
+    ) -> dict[str, list[Assessment]]:
         for rule in rules:
-            replace(self.config, rule=rule)
+            replace(self.config, rule=rule, explain=explain)
         with self._lock:
-            checked = [self._checked(number, each) for number, each in enumerate(exercises, 1)]
-            blanks, settled = self.prepare(checked)
+            blanks, settled = self.prepare(exercises)
             open_ = [blank for blank in chain(*blanks) if blank not in settled]
             results = {}
             for rule, opinions in self._opinions(open_, rules).items():
                 found = settled | dict(zip(open_, map(self._verdict, open_, opinions), strict=True))
                 results[rule] = [
-                    Assessment(exercise, [found[blank] for blank in of_exercise])
-                    for exercise, of_exercise in zip(checked, blanks, strict=True)
+                    Assessment(exercise, [explained(b, found[b], explain) for b in of_exercise])
+                    for exercise, of_exercise in zip(exercises, blanks, strict=True)
                 ]
             return results
-
-    def _checked(self, number: int, given: Exercise | Mapping[str, Any]) -> Exercise:
-        try:
-            exercise = given if isinstance(given, Exercise) else Exercise.from_record(given)
-            if fault := self.fault(exercise):
-                raise InputError(fault)
-        except InputError as error:
-            raise InputError(f"Exercise {number}: {error}.") from error
-        return exercise
 
     def prepare(
         self, exercises: Sequence[Exercise]
@@ -111,6 +138,9 @@ class Assessor:
                     choice,
                     self.forms.difference(blank.given, choice),
                 )
+        for blank in verdicts:
+            if self._grammar and blank.difference and not blank.difference.is_other_word:
+                blank.cause = self._grammar.read(blank)
         return blanks, settled
 
     def _fit(self, sentence: Sentence) -> Sentence:
@@ -150,12 +180,10 @@ class Assessor:
 
     def _verdict(self, blank: Blank, opinion: Opinion) -> AssessedAnswer:
         answer, difference = blank.answer, blank.difference
-        reason = difference.reason if difference else ""
         if not opinion.is_error:
             is_kin = bool(answer.expected and difference and not difference.is_other_word)
             needs_review = opinion.is_doubtful or not is_kin
-            reason = reason if answer.expected else ""
-            return AssessedAnswer(answer, "alternative", opinion.p_error, needs_review, (), reason)
+            return AssessedAnswer(answer, "alternative", opinion.p_error, needs_review)
         suggestions = dict.fromkeys(
             filter(None, (blank.expected, *answer.expected, *opinion.choices))
         )
@@ -165,5 +193,4 @@ class Assessor:
             opinion.p_error,
             opinion.is_doubtful or not answer.expected,
             list(suggestions)[: max(_MOST_SUGGESTIONS, len(answer.expected))],
-            reason or "the model finds it unlikely here",
         )

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import regex
 
 from fairseq_gec.assessment.forms import Difference
+from fairseq_gec.languages.explanations.cause import Cause
 from fairseq_gec.languages.language import Language
 from fairseq_gec.text.exercises import Answer, Exercise
 from fairseq_gec.text.sentences import split_sentences
@@ -31,6 +32,7 @@ class Blank:
     context: "Context"
     expected: str | None = None  # the nearest to the given answer, or else the model's own choice
     difference: Difference | None = None
+    cause: Cause | None = None  # of the difference, read in the sentence
     is_flawed: bool = False  # wrong in any context
 
     def partners(self) -> list["Blank"]:

@@ -36,6 +36,7 @@ class Calibration:
     pass_below: float  # an alternative with a lower p_error needs no review
     answers: int  # that it was fitted on
     trees: list[Tree] = field(default_factory=list)
+    fail_above: float = 0.95  # nor does an error with a higher one
 
     def p_error(self, features: Features, prior: float) -> float:
         if self.trees:

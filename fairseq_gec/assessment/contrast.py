@@ -12,6 +12,7 @@ from statistics import fmean
 
 from fairseq_gec.assessment.blanks import Blank, Sentence
 from fairseq_gec.assessment.calibration import Calibration, Features
+from fairseq_gec.assessment.grammar import FREE_VARIANT, is_broken
 from fairseq_gec.assessment.opinion import Opinion
 from fairseq_gec.assessment.settings import AssessConfig
 from fairseq_gec.assessment.surroundings import Surroundings
@@ -19,8 +20,10 @@ from fairseq_gec.correction.sentences import SentenceCorrector
 
 # Without labels: an error is an answer that raises the model's doubts by more than a little.
 UNFITTED = Calibration({"answer gap": 0.5, "rise elsewhere": 0.5}, -1.0, 0.5, 0.0, 0)
+_BY_GRAMMAR = 0.01  # the chance that the dictionary misleads
 _NEAR = 2  # words on either side
-_SURE, _HOPELESS = -1e-6, -20.0  # log-probabilities
+# Log-probabilities. Nearer to 0, the last digits of a batch would sway the log-odds.
+_SURE, _HOPELESS = -1e-4, -20.0
 _IN_DOUBT = -0.02  # the log-probability of a copy, below which a rise in doubt matters
 _Pair = tuple[tuple[str, ...], tuple[str, ...]]  # a source and a target
 _Scores = dict[_Pair, list[float]]
@@ -48,9 +51,21 @@ def judge(
         pass_below = (
             calibrations[blank].pass_below if config.pass_below is None else config.pass_below
         )
-        is_sure = p_error > config.fail_above if is_error else p_error < pass_below
-        opinions.append(Opinion(is_error, p_error, not is_sure))
+        fail_above = (
+            calibrations[blank].fail_above if config.fail_above is None else config.fail_above
+        )
+        is_sure = p_error > fail_above if is_error else p_error < pass_below
+        opinions.append(by_grammar(blank) or Opinion(is_error, p_error, not is_sure))
     return opinions
+
+
+def by_grammar(blank: Blank) -> Opinion | None:
+    """The model has no say in these."""
+    if not blank.answer.expected:
+        return None
+    if blank.cause is FREE_VARIANT:
+        return Opinion(False, _BY_GRAMMAR, False)
+    return Opinion(True, 1 - _BY_GRAMMAR, False) if is_broken(blank) else None
 
 
 def evidence(
@@ -76,6 +91,7 @@ def evidence(
         | surroundings.features(*among)
         | (blank.difference.features if blank.difference else {})
         | {"has partners": float(len(blank.partners()) > 1)}
+        | ({f"cause: {blank.cause.rule}": 1.0} if blank.cause else {})
         for blank, (among, alone) in zip(blanks, pairs, strict=True)
     ]
 

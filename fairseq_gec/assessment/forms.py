@@ -6,6 +6,8 @@ from functools import lru_cache
 
 from rapidfuzz.distance import Indel
 
+from fairseq_gec.assessment.verdicts import ANSWER
+from fairseq_gec.languages.explanations.cause import Cause
 from fairseq_gec.languages.grammar import changes, is_aspect_pair, value_of
 from fairseq_gec.languages.language import Language
 from fairseq_gec.languages.morphology import Reading, morphology_of
@@ -15,14 +17,12 @@ from fairseq_gec.text.tokens import detokenize, is_punctuation, plain, spaced
 _SHORT_FORMS = {"ADJS": "short", "ADJF": "full", "COMP": "comparative"}
 _ANIMACY = {frozenset(["anim"]): "animate", frozenset(["inan"]): "inanimate"}
 _AGREEING = ("number", "gender")
-_MOST_REASONS = 2  # a form may be read in several ways
 _Step = tuple[str, str, str]  # a category, its expected value, and the given one
 
 
 @dataclass(frozen=True)
 class Difference:
     category: str
-    reason: str
     is_other_word: bool
     features: dict[str, float]
     shifts: frozenset[_Step] = frozenset()  # those that words which agree make together
@@ -44,16 +44,16 @@ class Forms:
     def closest(self, given: str, candidates: list[str]) -> str:
         return max(candidates, key=lambda each: Indel.normalized_similarity(given, each))
 
-    def flaw(self, given: str, expected: list[str]) -> str | None:
+    def flaw(self, given: str, expected: list[str]) -> Cause | None:
         """Why no context could make an answer right."""
         right = [word.lower() for text in expected for word in self.words(text)]
         for word in spaced(plain(_closed_up(given))).split():
             if self._language.folded(word.lower()) in right or is_punctuation(word):
                 continue
             if not self._language.is_own_word(word):
-                return f"spelling: {word} is not written in the language's alphabet"
+                return Cause(ANSWER, "alphabet", word, "spelling")
             if not self._speller.knows(word):
-                return f"spelling: {word} is not in the dictionary"
+                return Cause(ANSWER, "unknown", word, "spelling")
         return None
 
     def is_in_dictionary(self, text: str) -> bool:
@@ -71,17 +71,16 @@ class Forms:
     def _difference(self, given: str, expected: str) -> Difference:
         old, new = self.words(given.lower()), self.words(expected.lower())
         if old == new:
-            return Difference("capitalisation", f"capitalisation: {expected} expected", False, {})
+            return Difference("capitalisation", False, {})
         if sorted(old) == sorted(new):
-            return Difference("word order", f"word order: {expected} expected", False, {})
+            return Difference("word order", False, {})
         old, new = [w for w in old if w not in new], [w for w in new if w not in old]
         if len(old) != len(new) or not old:
             category = "punctuation" if all(map(is_punctuation, old + new)) else "wording"
-            return Difference(category, f"{category}: {expected} expected", True, {"other word": 1})
+            return Difference(category, True, {"other word": 1})
         parts = list(map(self._of_words, old, new))
         return Difference(
             parts[0].category,
-            "; ".join(dict.fromkeys(part.reason for part in parts)),
             any(part.is_other_word for part in parts),
             {name: value for part in parts for name, value in part.features.items()},
             frozenset.intersection(*(part.shifts for part in parts)),
@@ -91,13 +90,11 @@ class Forms:
         readings = self._morphology.readings if self._morphology else lambda _: ()
         pairs = [(a, b) for b in readings(expected) for a in readings(given)]
         if any(a.part_of_speech == b.part_of_speech == "PREP" for a, b in pairs):
-            reason = f"preposition: {expected} expected, {given} given"
-            return Difference("preposition", reason, False, {"preposition": 1})
+            return Difference("preposition", False, {"preposition": 1})
         related = [(a, b) for a, b in pairs if a.lemma == b.lemma]
         related = related or [(a, b) for a, b in pairs if is_aspect_pair(a, b)]
         if not related:
-            reason = f"word: {expected} expected, {given} given"
-            return Difference("word", reason, True, {"other word": 1})
+            return Difference("word", True, {"other word": 1})
         fewest = min(len(_steps(a, b)) for a, b in related)
         nearest = [(a, b, steps) for a, b in related if len(steps := _steps(a, b)) == fewest]
         features = (
@@ -112,14 +109,9 @@ class Forms:
             for name in (*names, f"{len(steps)} changes"):
                 features[name] = features.get(name, 0) + 1 / len(nearest)
         if not fewest:
-            return Difference("variant", f"another variant of {expected}", False, features)
-        reasons = dict.fromkeys(
-            ", ".join("{}: {} expected, {} given".format(*step) for step in _telling(steps))
-            for _, _, steps in nearest
-        )
+            return Difference("variant", False, features)
         shifts = frozenset(s for _, _, steps in nearest for s in steps if s[0] in _AGREEING)
-        reason = "; or ".join(list(reasons)[:_MOST_REASONS])
-        return Difference(nearest[0][2][0][0], reason, False, features, shifts)
+        return Difference(nearest[0][2][0][0], False, features, shifts)
 
 
 def _closed_up(text: str) -> str:
@@ -138,8 +130,3 @@ def _steps(given: Reading, expected: Reading) -> list[_Step]:
 
 def _step(category: str, right: str | None, wrong: str | None) -> list[_Step]:
     return [(category, right, wrong)] if right and wrong and right != wrong else []
-
-
-def _telling(steps: list[_Step]) -> list[_Step]:
-    """A category that one of the forms lacks, as the past lacks person, explains nothing."""
-    return [step for step in steps if "none" not in step] or steps

@@ -2,7 +2,8 @@
 
 from fairseq_gec.assessment.blanks import Blank
 from fairseq_gec.assessment.forms import Forms
-from fairseq_gec.assessment.verdicts import AssessedAnswer
+from fairseq_gec.assessment.verdicts import ANSWER, AssessedAnswer
+from fairseq_gec.languages.explanations.cause import Cause
 from fairseq_gec.text.tokens import is_punctuation
 
 _UNSURE = 0.9
@@ -21,20 +22,20 @@ def settle(blank: Blank, forms: Forms) -> AssessedAnswer | None:
         blank.difference = forms.difference(whole, blank.with_rest_of_word(blank.expected))
     expected = list(map(blank.with_rest_of_word, answer.expected))
 
-    def error(reason: str, is_sure: bool = True) -> AssessedAnswer:
+    def error(cause: Cause | None, is_sure: bool = True) -> AssessedAnswer:
         blank.is_flawed = True
         suggestions = dict.fromkeys(filter(None, [blank.expected, *rivals]))
         spellings = list(suggestions) or forms.spellings(whole) or [*filter(None, [answer.lemma])]
         return AssessedAnswer(
-            answer, "error", 1.0 if is_sure else _UNSURE, not is_sure, spellings, reason
+            answer, "error", 1.0 if is_sure else _UNSURE, not is_sure, spellings, "", cause
         )
 
     if not given or (all(map(is_punctuation, given)) and any(map(str.isalnum, "".join(expected)))):
-        return error("no answer")
+        return error(Cause(ANSWER, "none", category="no answer"))
     if answer.options and len(others) == len(answer.options):
-        return error("not one of the options")
+        return error(Cause(ANSWER, "option", category="option"))
     if answer.options and blank.difference and expected:
-        return error(forms.flaw(whole, expected) or blank.difference.reason)
+        return error(forms.flaw(whole, expected))
     if flaw := forms.flaw(whole, expected):
         # Where the dictionary lacks the expected word too, the gap may be the dictionary's.
         is_rare = not expected or not all(map(forms.is_in_dictionary, expected))

@@ -6,6 +6,7 @@ from typing import Any
 
 from fairseq_gec.config import compose_config, overrides_under, validated
 from fairseq_gec.errors import InputError
+from fairseq_gec.languages.explanations.messages import check_message_language
 from fairseq_gec.models.settings import Settings
 
 RULES = ("contrast", "top3", "all", "reranked")
@@ -18,10 +19,12 @@ class AssessConfig:
     prior: float | None
     error_above: float | None
     pass_below: float | None
-    fail_above: float
+    fail_above: float | None
     reranker: dict[str, Any]
+    explain: str
 
     def __post_init__(self) -> None:
+        check_message_language(self.explain)
         if self.rule not in RULES:
             raise InputError(f"Unknown rule {self.rule}: choose {', '.join(RULES)}.")
         if self.prior is not None and not 0 < self.prior < 1:

@@ -4,8 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from fairseq_gec.languages.explanations.cause import Cause
 from fairseq_gec.text.exercises import Answer, Exercise
 
+ANSWER = "ANSWER"  # the rule of a cause that only an exercise can have
+CAUSE_FIELDS = ("category", "expected", "given", "head")
 Verdict = Literal["correct", "alternative", "error"]
 
 
@@ -17,6 +20,7 @@ class AssessedAnswer:
     needs_review: bool
     suggestions: Sequence[str] = ()
     reason: str = ""
+    cause: Cause | None = None  # the same, as fields
 
     def to_record(self) -> dict[str, Any]:
         answer = self.answer
@@ -35,6 +39,7 @@ class AssessedAnswer:
                 "needs_review": self.needs_review,
                 "suggestions": list(self.suggestions),
                 "reason": self.reason,
+                "cause": self.cause and {key: getattr(self.cause, key) for key in CAUSE_FIELDS},
             }
         )
 

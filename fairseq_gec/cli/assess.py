@@ -8,10 +8,10 @@ from typing import Any
 
 from fairseq_gec.assessment import measures
 from fairseq_gec.assessment.assessor import Assessor
+from fairseq_gec.assessment.formats import FORMATS
 from fairseq_gec.assessment.settings import RULES
 from fairseq_gec.assessment.verdicts import Assessment
 from fairseq_gec.cli.streams import Input, open_input, open_output, write_all
-from fairseq_gec.cli.verdict_formats import FORMATS
 from fairseq_gec.errors import InputError
 from fairseq_gec.text.exercise_files import read_rows
 from fairseq_gec.text.exercises import Exercise
@@ -22,7 +22,8 @@ _BATCH_ROWS = 2000
 
 
 def main(args: argparse.Namespace) -> None:
-    overrides = [*args.overrides, *([f"rule={args.rule}"] if args.rule else [])]
+    options = {"rule": args.rule, "explain": args.explain}
+    overrides = [*args.overrides, *(f"{key}={value}" for key, value in options.items() if value)]
     if args.report:
         check_writable(Path(args.report), filter(None, (args.file, args.output)))
     with (

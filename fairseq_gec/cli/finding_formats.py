@@ -7,7 +7,6 @@ from html import escape
 import regex
 
 from fairseq_gec.correction.checking.finding import Finding
-from fairseq_gec.languages.explanations.cause import GROUP_OF
 from fairseq_gec.text.sentences import split_lines
 
 PAGE_START = """<!doctype html>
@@ -68,7 +67,7 @@ def as_html(name: str, text: str, findings: Sequence[Finding]) -> Iterator[str]:
         after = text[finding.end : min(high, finding.end + 5 * _CONTEXT)]
         fixes = " ".join(f"<ins>{escape(each)}</ins>" for each in finding.replacements)
         yield (
-            f'<li><p>{escape(before)}<mark class="{GROUP_OF[finding.rule]}">{escape(finding.text)}'
+            f'<li><p>{escape(before)}<mark class="{finding.group}">{escape(finding.text)}'
             f"</mark>{escape(after)}</p><p>{fixes} {escape(finding.message)} "
             f"<small>{number}:{offset + 1} {finding.rule}</small></p>\n"
         )

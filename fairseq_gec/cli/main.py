@@ -151,7 +151,8 @@ def _parser() -> argparse.ArgumentParser:
     assess = _add_stream_command(commands, "assess", "judge learners' answers to exercises")
     _add_models(assess, "ru")
     assess.add_argument("--rule", metavar="R", help="contrast (default), top3, all or reranked")
-    assess.add_argument("--format", choices=("jsonl", "csv", "html"), default="jsonl")
+    _add_explain(assess, "en")
+    assess.add_argument("--format", choices=("jsonl", "csv", "marks", "html"), default="jsonl")
     assess.add_argument("--report", metavar="OUT.md", help="measure every rule against the labels")
 
     corrupt = _add_stream_command(commands, "corrupt", "add synthetic errors to a text")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import chain
 
 from fairseq_gec.correction.sources.source import (
     DOUBTED,
@@ -56,6 +57,12 @@ class Preferences:
                 f"or one of {', '.join(dict.fromkeys((*RULES, *TYPES)))}."
             )
         return cls(PersonalDictionary(dictionary), ignored)
+
+    def joined(self, other: "Preferences") -> "Preferences":
+        if not (self and other):
+            return self or other
+        words = chain(*self.dictionary.entries.values(), *other.dictionary.entries.values())
+        return Preferences(PersonalDictionary(words), self.ignored | other.ignored)
 
     def __bool__(self) -> bool:
         return bool(self.dictionary.entries or self.ignored)

@@ -54,5 +54,5 @@ class Format(NamedTuple):
 
 MODEL = Format("model.json", 1, indent=2)
 SPELLING = Format("spelling.json", 2)
-CALIBRATION = Format("assessment.json", 1)
+CALIBRATION = Format("assessment.json", 2)
 READING = Format("gec.json", 1, indent=2)

@@ -36,7 +36,7 @@ class Checker:
     ) -> None:
         """`models` are by their language's code. Each is loaded when a text first needs it."""
         self.languages = [language for language, _ in models.values()]
-        self.preferences, self._models, self._settings = preferences, models, settings
+        self.preferences, self.models, self._settings = preferences, models, settings
         self._lock = threading.Lock()
         self._finders: dict[str, Finder] = {}
 
@@ -103,10 +103,10 @@ class Checker:
         return likeliest(text, self.languages) or default or self.languages[0].code
 
     def finder(self, code: str) -> Finder:
-        if code not in self._models:
-            raise InputError(f"No model is for {code!r}: choose {', '.join(self._models)}.")
+        if code not in self.models:
+            raise InputError(f"No model is for {code!r}: choose {', '.join(self.models)}.")
         with self._lock:
             if code not in self._finders:
-                sentences = SentenceCorrector.load(self._models[code][1], self._settings)
+                sentences = SentenceCorrector.load(self.models[code][1], self._settings)
                 self._finders[code] = Finder(Corrector(sentences, self._settings))
             return self._finders[code]

@@ -11,6 +11,7 @@ class Finding:
     text: str
     replacements: list[str]  # the best first; there may be none
     rule: str
+    group: str  # of the rule: spelling, capitals, grammar, punctuation or style
     type: str
     message: str
     confidence: float

@@ -14,6 +14,7 @@ from fairseq_gec.correction.roles import fitting
 from fairseq_gec.correction.sources.source import DOUBTED, UNKNOWN
 from fairseq_gec.documents.prose import Role
 from fairseq_gec.documents.syntaxes import Document
+from fairseq_gec.languages.explanations.cause import GROUP_OF
 from fairseq_gec.languages.explanations.messages import messages_in
 from fairseq_gec.languages.morphology import morphology_of
 from fairseq_gec.text.edits import Edit
@@ -113,6 +114,7 @@ class Finder:
             text=document[start:end],
             replacements=list(replacements),
             rule=cause.rule,
+            group=GROUP_OF[cause.rule],
             type=kind,
             message=messages.of(cause, old, first.edit.replacement.replace("‒", "—"), code),
             confidence=min(each.confidence for each in edits),

@@ -15,6 +15,7 @@ _CASES, _GENDERS = CATEGORIES["case"], CATEGORIES["gender"]
 _PERSONS = frozenset(CATEGORIES["person"])
 _LONGEST_PHRASE = 5
 _FARTHEST_SUBJECT = 8  # words
+_OF_PRONOUN = {"я": "1per", "ми": "1per", "ти": "2per", "ви": "2per"}  # a dictionary may not say
 _AND = ("і", "й", "та", "и", "або", "чи", "или")
 
 
@@ -99,7 +100,16 @@ class FormCauses:
             return None
         [(i, nominatives)] = found
         is_joined = not set(right[max(i - 1, 0) : i + 2]).isdisjoint(_AND)
-        if is_joined or any(_agree(each, old) for each in nominatives for old, _ in pairs):
+        # After its verb, it may be an object, or the first of a list.
+        others = (n for n in _clause(right, at) if n < at)
+        is_unsure = i > at and (
+            "," in right[i + 1 : i + 2] or any(self._may_be_name(change.words, n) for n in others)
+        )
+        if (
+            is_joined
+            or is_unsure
+            or any(_agree(each, old) for each in nominatives for old, _ in pairs)
+        ):
             return None
         old, new = min(pairs, key=lambda pair: len(changes(*pair)))
         category = next((c for c in changes(old, new) if c in ("number", "gender", "person")), "")
@@ -107,6 +117,9 @@ class FormCauses:
             return None
         values = value_of(new, category), value_of(old, category)
         return Cause("SUBJECT_VERB", "", change.words[i], category, *values)
+
+    def _may_be_name(self, words: Sequence[str], i: int) -> bool:
+        return (i > 0 and words[i][0].isupper()) or not self._readings(words[i])
 
     def _as_subject(self, words: Sequence[str], i: int) -> list[Reading]:
         readings = self._readings(words[i])
@@ -133,7 +146,8 @@ class FormCauses:
             if len(names) == fewest > 0
         }
         if len({step[:2] for step in steps}) != 1 or "none" in min(steps):
-            return Cause("WORD_FORM")
+            categories = {step[0] for step in steps}
+            return Cause("WORD_FORM", category=categories.pop() if len(categories) == 1 else "")
         category, expected, given = min(steps)
         variant = category if category in ("case", "number", "gender", "tense") else ""
         return Cause("WORD_FORM", variant, "", category, expected, given * (len(steps) == 1))
@@ -197,5 +211,5 @@ def _agree(subject: Reading, predicate: Reading) -> bool:
     if ("plur" in own) != ("plur" in its):
         return False
     if its & _PERSONS:
-        return bool((own & _PERSONS or {"3per"}) & its)
+        return bool((own & _PERSONS or {_OF_PRONOUN.get(subject.lemma, "3per")}) & its)
     return "plur" in its or own.isdisjoint(_GENDERS) or bool(own & its & _GENDERS.keys())

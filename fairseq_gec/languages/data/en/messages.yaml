@@ -56,6 +56,15 @@ rules:
   EUPHONY: '“{new}” sounds better here.'
   EUPHONY vowels: '“{new}” keeps two vowels from meeting.'
   EUPHONY consonants: '“{new}” avoids a cluster of consonants.'
+  # Those of `assess` alone.
+  ANSWER none: 'There is no answer.'
+  ANSWER option: 'This is not one of the options.'
+  ANSWER alphabet: '“{head}” is not written in the language’s alphabet.'
+  ANSWER unknown: '“{head}” is not in the dictionary.'
+  ANSWER variant: '“{old}” and “{new}” are variants of one form.'
+  ANSWER category: 'The answer differs from the expected “{new}” in {category}.'
+  ANSWER other: '“{new}” is expected.'
+  ANSWER unlikely: 'The model finds the answer unlikely here.'
 
 terms: {}
 

@@ -56,6 +56,15 @@ rules:
   EUPHONY: 'Здесь благозвучнее «{new}».'
   EUPHONY vowels: 'Чтобы избежать стечения гласных, здесь пишется «{new}».'
   EUPHONY consonants: 'Чтобы избежать стечения согласных, здесь пишется «{new}».'
+  # Those of `assess` alone.
+  ANSWER none: 'Ответа нет.'
+  ANSWER option: 'Такого варианта нет среди предложенных.'
+  ANSWER alphabet: '«{head}» написано не тем алфавитом.'
+  ANSWER unknown: 'Слова «{head}» нет в словаре.'
+  ANSWER variant: '«{old}» и «{new}» — варианты одной формы.'
+  ANSWER category: 'Ответ расходится с ожидаемым «{new}» {category}.'
+  ANSWER other: 'Ожидалось «{new}».'
+  ANSWER unlikely: 'Модель считает этот ответ здесь маловероятным.'
 
 # In the forms that the messages need.
 terms:
@@ -80,3 +89,8 @@ terms:
   past: прошедшего
   present: настоящего
   future: будущего
+  tense: по времени
+  aspect: по виду
+  verb form: в форме глагола
+  adjective form: в форме прилагательного
+  animacy: по одушевлённости

@@ -56,6 +56,15 @@ rules:
   EUPHONY: 'Тут милозвучніше «{new}».'
   EUPHONY vowels: 'Щоб уникнути збігу голосних, тут пишуть «{new}».'
   EUPHONY consonants: 'Щоб уникнути збігу приголосних, тут пишуть «{new}».'
+  # Those of `assess` alone.
+  ANSWER none: 'Відповіді немає.'
+  ANSWER option: 'Такого варіанта немає серед запропонованих.'
+  ANSWER alphabet: '«{head}» написано не тією абеткою.'
+  ANSWER unknown: 'Слова «{head}» немає у словнику.'
+  ANSWER variant: '«{old}» і «{new}» — варіанти однієї форми.'
+  ANSWER category: 'Відповідь розходиться з очікуваним «{new}» {category}.'
+  ANSWER other: 'Очікувалося «{new}».'
+  ANSWER unlikely: 'Модель вважає цю відповідь тут малоймовірною.'
 
 # In the forms that the messages need.
 terms:
@@ -80,3 +89,8 @@ terms:
   past: минулого
   present: теперішнього
   future: майбутнього
+  tense: у часі
+  aspect: у виді
+  verb form: у формі дієслова
+  adjective form: у формі прикметника
+  animacy: за категорією істот
