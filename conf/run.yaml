@@ -16,6 +16,7 @@ output: ???
 seeds: [1, 2, 3]
 start: null              # a trained model to go on from; it replaces model, subwords and language
 partner: null            # a trained model whose subwords are used, and which averages with the result
+adaptation: false        # with start: replay general data, keep its settings, and compare with it
 train: true              # false: build the confusion sets and the corpora, and stop
 dry_run: false           # print the fairseq commands, and do nothing
 

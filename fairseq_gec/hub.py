@@ -6,6 +6,7 @@ from typing import Any
 
 from fairseq_gec.errors import InputError, import_extra
 
+_T5_UNKNOWN = 2
 _FILES = [
     "*.safetensors",
     "config.json",
@@ -52,6 +53,31 @@ def load_pretrained(auto_class: str, name: str | Path, **options: Any) -> Any:
     except Exception as error:  # each of the libraries under transformers raises its own kind
         reason = " ".join(str(error).split()).split(". ")[0].rstrip(".")
         raise InputError(f"Cannot load the Hugging Face model {name}: {reason}.") from error
+
+
+def load_tokenizer(name: str | Path) -> Any:
+    """transformers takes every T5's pieces for Unigram's, with 2 as the unknown id. ruT5's differ."""
+    tokenizer, transformers = load_pretrained("AutoTokenizer", name), import_transformers()
+    if not isinstance(tokenizer, transformers.T5Tokenizer) or not tokenizer.vocab_file:
+        return tokenizer
+    from tokenizers import models
+    from transformers.convert_slow_tokenizer import generate_merges, import_protobuf
+
+    spec = import_protobuf().ModelProto.FromString(Path(tokenizer.vocab_file).read_bytes())
+    is_bpe = spec.trainer_spec.model_type == spec.trainer_spec.BPE
+    if not is_bpe and spec.trainer_spec.unk_id == _T5_UNKNOWN:
+        return tokenizer
+    scores, backend = {each.piece: each.score for each in spec.pieces}, tokenizer.backend_tokenizer
+    ids, unknown = backend.get_vocab(False), spec.pieces[spec.trainer_spec.unk_id].piece
+    if is_bpe:
+        merges = generate_merges({piece: ids[piece] for piece in scores}, scores)
+        backend.model = models.BPE(ids, merges, unk_token=unknown, fuse_unk=True)
+    else:
+        pieces = [(piece, scores.get(piece, 0.0)) for piece in sorted(ids, key=ids.get)]
+        backend.model = models.Unigram(pieces, ids[unknown])
+    # Of a plain class, which is saved and loaded as it is.
+    specials = {key: getattr(tokenizer, key) for key in ("pad_token", "eos_token", "unk_token")}
+    return transformers.PreTrainedTokenizerFast(tokenizer_object=backend, **specials)
 
 
 def identity(name: str) -> str | list[Path]:

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 from commands import TEXT_SIZES, TOY_BASELINE, TOY_RECIPE, run, toy_pair, train
+from proposers import checker_with, schoolteacher
+from servers import serving
 
 from fairseq_gec.cli.main import main
 
@@ -44,6 +46,13 @@ def cli(monkeypatch, capsysbinary):
         return Outcome(status, out.decode(), err.decode())
 
     return call
+
+
+@pytest.fixture(scope="session")
+def scripted_server():
+    """The address of the real application, whose edits need no weights."""
+    with serving(checker_with(schoolteacher)) as url:
+        yield url
 
 
 @pytest.fixture(scope="session")

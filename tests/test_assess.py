@@ -11,7 +11,7 @@ from commands import command_line
 from fairseq_gec import Answer, Assessor, Corrector, Edit, Exercise, InputError, Scorer
 from fairseq_gec.assessment import labels, measures, paper_rules
 from fairseq_gec.assessment.blanks import Sentence
-from fairseq_gec.models.names import BUNDLED
+from fairseq_gec.models.names import BUNDLED, bundled_names
 from fairseq_gec.text.exercise_files import read_exercises, read_rows
 from fairseq_gec.text.m2 import read_m2
 
@@ -48,12 +48,57 @@ def test_the_bundled_model_is_small_and_reaches_its_scores(ru, shared):
 def test_an_error_has_a_suggestion_and_a_reason(ru, rule):
     [answer] = judged(ru, "Мы вернулись домой из [школа|школы] поздно.", rule)
     assert (answer.verdict, answer.suggestions[0]) == ("error", "школы")
-    assert answer.reason.startswith("case: genitive expected, nominative given")
+    assert answer.reason == "“из” takes the genitive: “школы”."
+    cause = {"category": "case", "expected": "genitive", "given": "nominative", "head": "из"}
+    assert answer.to_record()["cause"] == cause
+
+
+@pytest.mark.parametrize(
+    ("model", "marked", "verdict", "reason"),
+    [
+        ("uk", "Я подарував книжку [брату|братові].", "alternative", "variants"),
+        ("uk", "Я вірю [лікарю|лікареві].", "alternative", "variants"),
+        ("ru", "Мы гордимся своей [страною|страной].", "alternative", "variants"),
+        ("ru", "Налей мне [чаю|чая].", "alternative", "variants"),
+        ("ru", "Я думаю о [сестра|сестре].", "error", "“о” takes the locative"),
+        ("ru", "Я думаю о [лесу|лесе].", "error", "in case"),
+        ("ru", "Это [новая|новый] дом.", "error", "with “дом” in gender"),
+        ("uk", "Діти [грає|грають] у дворі.", "error", "subject “Діти” in number"),
+    ],
+)
+def test_grammar_decides_first(model, marked, verdict, reason):
+    """Whatever the model says: these settings turn each of its verdicts round."""
+    contrary = "error_above=0" if verdict == "alternative" or "лесу" in marked else "error_above=1"
+    [answer] = judged(Assessor.load(model, [contrary]), marked)
+    assert answer.verdict == verdict and reason in answer.reason
+    assert not answer.needs_review or "лесу" in marked
+
+
+def test_reasons_in_the_teachers_language(cli):
+    out = cli("assess", "--explain", "ru", stdin="text\nМы шли из [школа|школы].\n").out
+    assert "требует родительного падежа" in out
+
+
+def test_a_broken_exercise_spares_the_others(ru):
+    sound = record("Мы шли из [школа|школы].")
+    first, broken, last = ru.assess_each([sound, {"text": 1}, sound])
+    assert isinstance(broken, InputError) and first == last == ru.assess([sound])[0]
+
+
+def test_a_table_does_not_repeat_a_paragraph(cli):
+    stdin = lines(record("Мы долго шли из [школа|школы] домой. " * 300))
+    rows = list(csv.DictReader(io.StringIO(cli("assess", "--format", "csv", stdin=stdin).out)))
+    assert len(rows) == 300 and [bool(row["text"]) for row in rows[:2]] == [True, False]
+    assert "из [школа] домой" in rows[-1]["context"]
+
+
+def test_every_bundled_model_has_a_rule():
+    assert all((BUNDLED / name / "assessment.json").is_file() for name in bundled_names())
 
 
 def test_animacy_is_no_mere_variant(ru):
     [answer] = judged(ru, "Я вижу [новых|новые] дома.")
-    assert answer.verdict == "error" and answer.reason.startswith(("case", "animacy"))
+    assert answer.verdict == "error" and answer.cause.category in ("case", "animacy")
 
 
 def test_another_right_form_is_an_alternative(ru):
@@ -86,7 +131,7 @@ def test_what_makes_no_difference(ru, marked):
 @pytest.mark.parametrize(
     ("given", "more", "reason"),
     [
-        ("", {}, "no answer"),
+        ("", {}, "is no answer"),
         ("?", {}, "no answer"),
         ("книги", {"options": ["книги", "книгу"]}, "expected"),
         ("газету", {"options": ["книги", "книгу"]}, "options"),
@@ -118,7 +163,7 @@ def test_paragraphs_phrases_endings_and_answers_with_nothing_expected(ru):
     [inside] = judged(ru, "Это наш дом. " * 400 + sentence + " Там тихо.")
     assert alone.verdict == "error" and inside.p_error == pytest.approx(alone.p_error, abs=0.01)
     assert judged(ru, "и так далее " * 900 + sentence.lower())[0].verdict == "error"
-    assert judged(ru, "Мы вышли из школ[а|ы].")[0].reason.startswith("case: genitive")
+    assert judged(ru, "Мы вышли из школ[а|ы].")[0].reason == "“из” takes the genitive: “школы”."
     [wrong], [right] = (judged(ru, f"Мы вышли из [{w}|] поздно.") for w in ("школой", "школы"))
     assert (wrong.verdict, right.verdict, right.needs_review) == ("error", "alternative", True)
     assert "школы" in wrong.suggestions
@@ -159,7 +204,7 @@ def test_threads_get_what_one_caller_gets(ru):
         ]
 
 
-def test_ukrainian_needs_its_own_model_and_no_fitting(cli, ru):
+def test_ukrainian_needs_its_own_model(cli, ru):
     exercise = record("Ми повернулися зі [школа|школи] пізно.")
     with pytest.raises(InputError, match="--model"):
         ru.assess([exercise])
@@ -170,7 +215,9 @@ def test_ukrainian_needs_its_own_model_and_no_fitting(cli, ru):
     )
     outcome = cli("assess", "--model", "uk", stdin=lines(exercise))
     assert json.loads(outcome.out)["answers"][0]["verdict"] == "error"
-    assert "not calibrated" in outcome.err
+    assert not outcome.err
+    ensemble = cli("assess", "--model", "uk", "--model", "uk-fluency", stdin=lines(exercise))
+    assert "not calibrated" in ensemble.err
 
 
 def test_broken_rows_are_reported_and_the_others_assessed(cli, tmp_path):
@@ -187,6 +234,7 @@ def test_broken_rows_are_reported_and_the_others_assessed(cli, tmp_path):
         "needs_review": False,
         "suggestions": [],
         "reason": "",
+        "cause": None,
     }
     written = list(map(json.loads, (tmp_path / "out").read_bytes().splitlines()))
     assert written == [good | {"answers": [good["answers"][0] | verdict]}] * 2

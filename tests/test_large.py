@@ -14,6 +14,7 @@ from fairseq_gec import Corrector, InputError
 from fairseq_gec.backends.ensemble import Ensemble
 from fairseq_gec.backends.loading import read_group
 from fairseq_gec.backends.pytorch import load_torch
+from fairseq_gec.baseline.tiny import write_tiny_encoder
 from fairseq_gec.hub import fetch
 from fairseq_gec.models.settings import Settings
 from fairseq_gec.network.padding import source_batch
@@ -28,22 +29,9 @@ TOY = [
 ]
 
 
-def write_encoder(folder, seed):
-    pieces = ["<s>", "<pad>", "</s>", "<unk>", "<mask>", *"▁,абвежиклнопрстушщьі"]
-    tokenizer = transformers.XLMRobertaTokenizer(vocab=[(piece, -1.0) for piece in pieces])
-    sizes = {"hidden_size": 32, "intermediate_size": 64, "num_attention_heads": 2}
-    config = transformers.XLMRobertaConfig(
-        vocab_size=len(tokenizer), num_hidden_layers=1, max_position_embeddings=514, **sizes
-    )
-    torch.manual_seed(seed)
-    for each in (transformers.XLMRobertaForMaskedLM(config), tokenizer):
-        each.save_pretrained(folder)
-    return folder
-
-
 @pytest.fixture(scope="module")
 def encoder(tmp_path_factory):
-    return write_encoder(tmp_path_factory.mktemp("encoder"), seed=1)
+    return write_tiny_encoder(tmp_path_factory.mktemp("encoder"), seed=1)
 
 
 @pytest.fixture(scope="module")
@@ -90,7 +78,7 @@ def test_the_encoder_may_move_but_not_change(cli, large_run, encoder, tmp_path):
     (model / "model.json").write_text(json.dumps(description))
     assert corrected(model, f"decode.encoder={encoder}") == RIGHT
 
-    other = write_encoder(tmp_path / "other", seed=2)
+    other = write_tiny_encoder(tmp_path / "other", seed=2)
     assert "other weights" in cli("correct", "--model", model, f"decode.encoder={other}").refusal()
     offline = {"env": {"HF_HUB_OFFLINE": "1"}, "stdin": WRONG, "check": False}
     result = run("fairseq-gec", "correct", "--model", model, **offline)

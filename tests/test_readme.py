@@ -32,7 +32,7 @@ def test_commands(cli, command, toy_run, toy_shard, tmp_path, monkeypatch):
         shutil.copytree(toy_run, "runs/demo")
     smaller = {"demo": TOY_RECIPE[1:], "uk_paper": ["dry_run=true"]}.get(command[2], [])
     outcome = cli(*command[1:], *smaller)
-    assert outcome.status == 0, outcome.err
+    assert outcome.status == (command[1] == "check"), outcome.err
     written = (tmp_path / command[-1]).read_bytes() if "-o" in command else outcome.out
     assert written
 

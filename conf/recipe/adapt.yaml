@@ -2,15 +2,20 @@
 # Fine-tunes a trained model on gold pairs: yours, with gold.path=FILE.
 output: runs/adapt
 start: uk
+adaptation: true
 seeds: [1]
 tokens_per_device: 3000
 text:
   path: null
+gold:
+  held_out: 0.15
+  most_held_out: 1000
 pretrain:
   updates: 0
 finetune:
   corpus: {shards: 1, text: 0.0, noised_gold: 0.0, gold: 1.0}
-  updates: 170  # one pass over 30,000 sentences; less gold needs fewer
-  tokens_per_update: 6000
-  checkpoint_every: 20
-  options: {lr: 0.0007, warmup_updates: 10, dropout: 0.2}
+  updates: null  # as many as the gold and the replayed sentences fill
+  tokens_per_update: 3000
+  checkpoint_every: 100
+  keep: last  # a small held-out slice would choose by chance
+  options: {lr: 0.0004, warmup_updates: 10, dropout: 0.1, disable_validation: true}

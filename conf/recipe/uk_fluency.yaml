@@ -5,13 +5,17 @@ defaults:
   - _self_
 
 output: runs/uk_fluency
+adaptation: false
 gold:
+  held_out: 0.04
+  most_held_out: null
   ua_gec: gec-fluency
   more: ["written:uk/pairs.tsv", "written:uk/pairs.tsv"]
 finetune:
+  updates: 170
+  tokens_per_update: 6000
   checkpoint_every: 200
-  keep: last
-  options: {disable_validation: true}
+  options: {lr: 0.0007, dropout: 0.2}
 decode:
   threshold: 0.45
   lexicons: [government, phrases, words]

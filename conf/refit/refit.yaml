@@ -4,3 +4,6 @@ labels: ???  # in any format that `assess` reads; the model must not have been t
 output: runs/refit
 trained_share: 0.0  # the recipe's assessment.trained_share, if it trained the model on these labels
 also: []  # labels that only teach, as [{model: ru, labels: FILE, trained_share: 0.3}]
+cores: null  # these three are as in every recipe
+gpus: null
+dry_run: false

@@ -60,7 +60,7 @@ def _evidence(
 def fit(
     own: Labelled, prior: float, others: Sequence[Labelled] = ()
 ) -> tuple[Calibration, dict[str, float]]:
-    """`others`, which may be of another language, only teach. Also gives cross-validated figures."""
+    """`others`, perhaps of another language, only teach. Also gives cross-validated figures."""
     evidence, lent = _evidence(*own), [each for of in others for each in _evidence(*of).items()]
     labelled = list(evidence)
     rows = [each for each, _ in evidence.values()] + [each | {_LENT: 1.0} for _, (each, _) in lent]

@@ -13,7 +13,7 @@ import torch
 
 from fairseq_gec.backends.backend import Backend, Best, Chunk, Meaning, Scored
 from fairseq_gec.errors import InputError
-from fairseq_gec.hub import load_pretrained
+from fairseq_gec.hub import load_pretrained, load_tokenizer
 from fairseq_gec.languages.language import Language
 from fairseq_gec.models.pretrained import Reading
 from fairseq_gec.models.settings import DecodeConfig, Settings
@@ -46,7 +46,7 @@ def load_hugging_face(
     is_bf16 = choose_precision(config.precision, device) == "bf16"
     dtype = torch.bfloat16 if is_bf16 else torch.float32
     model = load_pretrained("AutoModelForSeq2SeqLM", name, dtype=dtype).to(device)
-    tokenizer = load_pretrained("AutoTokenizer", name)
+    tokenizer = load_tokenizer(name)
     return HuggingFaceBackend(model, tokenizer, reading, config)
 
 

@@ -1,4 +1,4 @@
-"""An untrained mT5 with a vocabulary of its own, to try the baseline without a download."""
+"""Untrained Hugging Face models with vocabularies of their own, which need no download."""
 
 from pathlib import Path
 from typing import Any
@@ -40,3 +40,18 @@ def _prime(model: Any) -> None:
             weight *= 0.05  # so that the layers do not drown the embeddings
         elif "relative_attention_bias" in name:
             weight.diagonal(-1)[:2] = 6  # two heads look at the two pieces before
+
+
+def write_tiny_encoder(folder: Path, seed: int = 1) -> Path:
+    """Of XLM-R's class."""
+    transformers = import_transformers()
+    pieces = ["<s>", "<pad>", "</s>", "<unk>", "<mask>", *"▁,абвежиклнопрстушщьі"]
+    tokenizer = transformers.XLMRobertaTokenizer(vocab=[(piece, -1.0) for piece in pieces])
+    sizes = {"hidden_size": 32, "intermediate_size": 64, "num_attention_heads": 2}
+    config = transformers.XLMRobertaConfig(
+        vocab_size=len(tokenizer), num_hidden_layers=1, max_position_embeddings=514, **sizes
+    )
+    torch.manual_seed(seed)
+    for each in (transformers.XLMRobertaForMaskedLM(config), tokenizer):
+        each.save_pretrained(folder)
+    return folder

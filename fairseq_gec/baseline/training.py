@@ -13,7 +13,7 @@ from typing import Any
 import torch
 
 from fairseq_gec.errors import InputError
-from fairseq_gec.hub import import_transformers, load_pretrained
+from fairseq_gec.hub import import_transformers, load_pretrained, load_tokenizer
 from fairseq_gec.models.files import READING
 from fairseq_gec.models.pretrained import Reading
 from fairseq_gec.network.hardware import choose_precision
@@ -114,7 +114,7 @@ class _Trainer(transformers.Trainer):
             self._collate,
             _Pairs(job.pairs),
             _Pairs(job.valid),
-            processing_class=load_pretrained("AutoTokenizer", job.start),
+            processing_class=load_tokenizer(job.start),
             callbacks=[_Log(report)],
         )
         self.remove_callback(transformers.PrinterCallback)

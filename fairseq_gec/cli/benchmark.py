@@ -2,8 +2,11 @@
 
 import argparse
 import json
+import shutil
+import sys
 from itertools import chain
 from pathlib import Path
+from tempfile import mkdtemp
 
 from tabulate import tabulate
 
@@ -31,7 +34,26 @@ _SHOWN = (
 
 def main(args: argparse.Namespace) -> None:
     require_extra("bench" if args.measure == "speed" else "train", f"`benchmark {args.measure}`")
-    {"quality": _quality, "speed": _speed}[args.measure](args)
+    {"quality": _quality, "speed": _speed, "gpu": _gpu}[args.measure](args)
+
+
+def _gpu(args: argparse.Namespace) -> None:
+    if args.overrides:
+        raise InputError("`benchmark gpu` takes no overrides.")
+    if args.output and any(Path(args.output).glob("*")):
+        raise InputError(f"{args.output} is not empty: set another folder with -o.")
+    from fairseq_gec.benchmarks.rehearsal import machine, rehearse
+
+    folder, rows = Path(args.output or mkdtemp(prefix="fairseq-gec-")).absolute(), []
+    folder.mkdir(parents=True, exist_ok=True)
+    for row in rehearse(folder):
+        say(f"{row['path']}: {row['result']}")
+        rows.append(row)
+    print(machine(), tabulate(rows, "keys", "pipe"), sep="\n\n")
+    if any(row["result"] != "ok" for row in rows):
+        sys.exit(f"The logs are in {folder}.")
+    if not args.output:
+        shutil.rmtree(folder)
 
 
 def _quality(args: argparse.Namespace) -> None:

@@ -33,7 +33,8 @@ def main(args: argparse.Namespace) -> None:
     if any(is_word_file(name) for name in args.files):
         from fairseq_gec.cli.word import correct_word_files
 
-        return correct_word_files(args)
+        correct_word_files(args)
+        return
     dictionary = read_dictionaries(args.dictionary)
     corrector = Corrector.load(args.model or ["uk"], args.overrides, dictionary, args.ignore)
     tune_interpreter()

@@ -7,6 +7,7 @@ import re
 import signal
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, NoReturn
 
 from fairseq_gec import __version__
@@ -93,7 +94,12 @@ def _add_server(commands: Any) -> None:
 
 
 def _add_gold(command: argparse.ArgumentParser) -> None:
-    command.add_argument("--gold", required=True, metavar="GOLD.m2", help="or unlp:gec-only/valid")
+    command.add_argument(
+        "--gold",
+        required=True,
+        metavar="GOLD",
+        help="an M2, TSV or CSV file, or unlp:gec-only/valid",
+    )
     command.add_argument("--metric", choices=("errant", "m2"), default="errant")
     command.add_argument(
         "--spacy-model", metavar="NAME", help="en_core_web_sm gives errant_compare's exact counts"
@@ -123,6 +129,20 @@ def _add_benchmarks(commands: Any) -> None:
     speed.add_argument("--gold", metavar="GOLD.m2", help="default: held out of UA-GEC's train")
     speed.add_argument("--model", action="append", metavar="M", help="default: it trains its own")
     speed.add_argument("--json", action="store_true", help="print JSON, not a table")
+
+    gpu = measures.add_parser("gpu", help="rehearse every path that a GPU takes")
+    gpu.add_argument("-o", "--output", metavar="DIR", help="keeps the logs and the checkpoints")
+
+
+def _recipes() -> str:
+    """Each with the first sentence of its file's comment."""
+    conf, lines = Path(__file__).parents[1] / "conf", ["recipes:"]
+    for path in (p for g in ("recipe", "refit", "table") for p in sorted(conf.glob(f"{g}/*.yaml"))):
+        found = re.search(
+            r"(?m)^(?:# |title: )(?!@)\"?(.*?)(?:(?<!al)\. |\.?\"?$)", path.read_text("utf-8")
+        )
+        lines.append(f"  {path.stem:18}{found[1] if found else ''}")
+    return "\n".join([*lines, "", _OVERRIDES_HELP, "All take output=, cores=, gpus= and dry_run=."])
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -162,14 +182,23 @@ def _parser() -> argparse.ArgumentParser:
         "--summary", action="store_true", help="compare the errors with the gold's; print no pairs"
     )
 
-    score = commands.add_parser("score", help="score corrections against a gold M2 file")
-    score.add_argument("hypotheses", nargs="+", metavar="HYPOTHESIS", help="tokenised output")
+    score = commands.add_parser("score", help="score corrections against gold ones")
+    score.add_argument(
+        "hypotheses", nargs="+", metavar="HYPOTHESIS", help="a line for each sentence"
+    )
     _add_gold(score)
+    score.add_argument("--source", metavar="FILE", help="the sentences that --gold's lines correct")
+    score.add_argument("--raw", action="store_true", help="tokenise the output as an M2 gold is")
     score.add_argument("--detection", action="store_true", help="match ERRANT's spans alone")
     score.add_argument("--types", action="store_true", help="by type, operation and gold tag too")
     score.add_argument("--html", metavar="OUT", help="also write a report to look at")
 
-    run = commands.add_parser("run", help="train and score models", epilog=_OVERRIDES_HELP)
+    run = commands.add_parser(
+        "run",
+        help="train and score models",
+        epilog=_recipes() if "run" in sys.argv else None,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
     run.add_argument("recipe", metavar="RECIPE", help="a name, such as demo, or a .yaml file")
     _add_benchmarks(commands)
     return parser

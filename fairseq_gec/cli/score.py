@@ -10,11 +10,16 @@ from pathlib import Path
 from tabulate import tabulate
 
 from fairseq_gec.errors import require_extra
+from fairseq_gec.languages.language import Language
 from fairseq_gec.preprocess.downloads import local_path
 from fairseq_gec.scoring.breakdown import Breakdown
 from fairseq_gec.scoring.counts import Counts
 from fairseq_gec.scoring.scorer import Score, Scorer
+from fairseq_gec.text.files import suffix_of
+from fairseq_gec.text.m2 import AnnotatedSentence
 from fairseq_gec.text.output import check_writable, write_lines
+from fairseq_gec.text.tokenizers import TokenizerConfig, build_tokenizer
+from fairseq_gec.text.tokens import composed
 
 _COLUMNS = ["TP", "FP", "FN", "P", "R", "F0.5"]
 
@@ -22,14 +27,20 @@ _COLUMNS = ["TP", "FP", "FN", "P", "R", "F0.5"]
 def main(args: argparse.Namespace) -> None:
     page = Path(args.html) if args.html else None
     if page:
-        check_writable(page, [args.gold, *args.hypotheses])
-    if args.metric == "errant":
+        check_writable(page, [args.gold, args.source or args.gold, *args.hypotheses])
+    path = local_path(args.gold)
+    is_pairs = bool(args.source) or suffix_of(Path(path)) in (".tsv", ".csv")
+    if args.metric == "errant" or is_pairs:
         require_extra("score", "Scoring by ERRANT")
         _import_spacy_without_torch()
     scorer = Scorer(
-        local_path(args.gold), args.metric, args.detection, args.spacy_model, args.language
+        _annotated(path, args.source) if is_pairs else path,
+        args.metric,
+        args.detection,
+        args.spacy_model,
+        args.language,
     )
-    systems = [scorer.read(name) for name in args.hypotheses]
+    systems = [scorer.read(name, args.raw or is_pairs) for name in args.hypotheses]
     scores = scorer.compare(systems)
     breakdowns = [scorer.breakdown(score) if args.types else None for score in scores]
     if page:
@@ -44,6 +55,20 @@ def main(args: argparse.Namespace) -> None:
         print(json.dumps(records, ensure_ascii=False, indent=2))
     else:
         print(*_tables(scores, breakdowns), scorer.signature, sep="\n\n")
+
+
+def _annotated(gold: str, source: str | None) -> list[AnnotatedSentence]:
+    """Raw pairs, as `run` reads them. Their edits are made by alignment."""
+    from fairseq_gec.preprocess.gold.reading import GoldConfig, read_gold
+    from fairseq_gec.scoring.errant import annotate
+
+    files = (None, source, gold) if source else (gold, None, None)
+    config = GoldConfig("gec-only", *files, tokenized=False, sentences=None, held_out=0)
+    sentences = read_gold(config, Language(), build_tokenizer(TokenizerConfig(), "", ()))
+    return [
+        annotate(composed(each.source).split(), (composed(r).split() for r in each.references))
+        for each in sentences
+    ]
 
 
 def _import_spacy_without_torch() -> None:

@@ -1,21 +1,32 @@
 """The device and the number format that suit the hardware."""
 
+import re
+
 import torch
 
 from fairseq_gec.errors import InputError
 from fairseq_gec.network.low_precision import has_int8
 
 PRECISIONS = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
+_ARCH = re.compile(r"(?<=^sm_)\d+")
 _INT8_WORK = 10_000_000  # multiplications a step; in a smaller model, converting eats the gain
 
 # cuDNN's attention compiles a kernel for each new shape, and our batches have many.
 torch.backends.cuda.enable_cudnn_sdp(False)
 
 
+def usable_gpus() -> int:
+    """None, if one is older than all that this build of torch has kernels for."""
+    built = [int(match[0]) for name in torch.cuda.get_arch_list() if (match := _ARCH.search(name))]
+    count = torch.cuda.device_count() if torch.cuda.is_available() else 0
+    visible = map(torch.cuda.get_device_capability, range(count))
+    return count * all(10 * major + minor >= min(built, default=0) for major, minor in visible)
+
+
 def choose_device(name: str) -> torch.device:
-    has_gpu = torch.cuda.is_available()
+    has_gpu = usable_gpus() > 0
     if name == "cuda" and not has_gpu:
-        raise InputError("decode.device=cuda, but torch sees no GPU.")
+        raise InputError("decode.device=cuda, but torch sees no GPU that it has kernels for.")
     return torch.device("cuda" if has_gpu and name != "cpu" else "cpu")
 
 

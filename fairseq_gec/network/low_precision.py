@@ -2,6 +2,7 @@
 
 import copy
 import math
+import platform
 import warnings
 from collections.abc import Callable
 
@@ -15,7 +16,8 @@ _NARROWEST = 64  # a smaller matrix takes no time, and decides much
 
 def has_int8() -> bool:
     engines = torch.backends.quantized.supported_engines
-    return "fbgemm" in engines and hasattr(torch, "quantize_per_channel")
+    is_x86 = platform.machine().lower() in ("x86_64", "amd64")  # ARM builds list fbgemm too
+    return is_x86 and "fbgemm" in engines and hasattr(torch, "quantize_per_channel")
 
 
 class Int8Linear(nn.Module):

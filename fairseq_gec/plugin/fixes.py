@@ -13,6 +13,7 @@ from fairseq import options, utils
 from fairseq.data import data_utils
 from fairseq.distributed import utils as distributed_utils
 from fairseq.file_io import PathManager
+from fairseq.optim.amp_optimizer import AMPOptimizer
 from fairseq.trainer import Trainer
 
 from fairseq_gec.plugin.task import GecTask
@@ -103,6 +104,13 @@ def _parse_for_gec(parse: Function, parser: Any, input_args: Any = None, **kwarg
         args.bf16 = args.memory_efficient_bf16 = args.tpu = False
         args.precision = "bf16"
     return parsed
+
+
+@_wraps(AMPOptimizer, "step")
+def _unscale_once(_: Function, amp: Any) -> None:
+    """Clipping unscales through torch's optimiser. fairseq steps its wrapper, so it does again."""
+    amp.scaler.step(amp.optimizer)
+    amp.scaler.update()
 
 
 @_wraps(Trainer, "__init__")

@@ -60,6 +60,7 @@ class MuonWithAdamW(torch.optim.AdamW):
             {"params": matrices, "weight_decay": cfg.weight_decay, "momentum": cfg.momentum},
         ]
         super().__init__(groups, lr=cfg.lr[0], betas=(0.9, 0.98), fused=True)
+        self._step_supports_amp_scaling = False  # the matrices' step would not skip an overflow
 
     @torch.no_grad()
     def step(self, closure: Any = None) -> Any:

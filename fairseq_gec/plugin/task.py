@@ -18,7 +18,7 @@ from fairseq_gec.errors import InputError
 from fairseq_gec.languages.language import LANGUAGE_FILE, Language
 from fairseq_gec.models.files import CHECKPOINT_VERSION, SUBWORDS_FILE
 from fairseq_gec.models.vocabularies import Vocabularies
-from fairseq_gec.network.hardware import PRECISIONS, choose_precision
+from fairseq_gec.network.hardware import PRECISIONS, choose_precision, usable_gpus
 from fairseq_gec.plugin.batches import PreparedBatches, Sample
 from fairseq_gec.plugin.edits_generator import EditsGenerator
 from fairseq_gec.plugin.muon import mark_embeddings
@@ -135,6 +135,11 @@ class GecTask(TranslationTask):
         if cfg.common.bf16:
             self.precision, cfg.common.bf16 = "bf16", False
         on_gpu = torch.cuda.is_available() and not cfg.common.cpu
+        if on_gpu and not usable_gpus():
+            raise InputError("This build of torch has no kernels for the GPU: give --cpu.")
+        # fairseq's --fp16 hands the optimiser flat copies of the weights, and Muon needs matrices.
+        if cfg.common.fp16 and cfg.optimizer._name == "muon":
+            self.precision, cfg.common.fp16, cfg.common.memory_efficient_fp16 = "fp16", False, False
         if on_gpu and (cfg.common.amp or cfg.common.fp16):
             self.precision = "fp16"
         if self.precision == "auto" and not on_gpu:

@@ -11,6 +11,7 @@ from filelock import FileLock, Timeout
 from omegaconf import OmegaConf
 
 from fairseq_gec.errors import InputError
+from fairseq_gec.recipes.adaptation import with_schedule
 from fairseq_gec.recipes.data.data_stages import DataStages
 from fairseq_gec.recipes.data.inputs import read_inputs, with_downloads
 from fairseq_gec.recipes.launcher import Launcher
@@ -47,6 +48,9 @@ class Pipeline:
         self._inputs = cache(partial(read_inputs, recipe))
         if not recipe.dry_run:
             self._inputs()
+        if start and recipe.adapts and recipe.finetune.updates is None:
+            recipe = with_schedule(recipe, self._inputs().train, start.vocabularies.source)
+            self.recipe = replace(self.recipe, finetune=recipe.finetune)
         self._data = DataStages(self._plan, recipe, self._inputs, start.stage if start else None)
         if not recipe.train:
             phases = recipe.phases().items()

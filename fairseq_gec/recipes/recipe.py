@@ -1,12 +1,13 @@
 """A recipe's settings and their types. conf/run.yaml explains each."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from omegaconf import OmegaConf
 
+from fairseq_gec.backends.loading import read_group
 from fairseq_gec.baseline.population import SearchConfig
 from fairseq_gec.config import CONF, compose_config, config_errors, validated
 from fairseq_gec.errors import InputError
@@ -99,6 +100,7 @@ class Recipe:
     evaluation: EvaluationConfig
     train: bool = True
     start: str | None = None
+    adaptation: bool = False
     partner: str | None = None
     spelling_words: int = 0
     assessment: LabelsConfig = field(default_factory=LabelsConfig)
@@ -117,8 +119,10 @@ class Recipe:
             raise InputError(
                 "A baseline starts from baseline.model, and takes no `start` or `partner`."
             )
-        if self.start and self.partner:
-            raise InputError("Set `start` or `partner`: a model keeps the partner that it has.")
+
+    @property
+    def adapts(self) -> bool:
+        return self.adaptation and self.start is not None
 
     def phases(self) -> dict[str, Phase]:
         both = {"pretrain": self.pretrain, "finetune": self.finetune}
@@ -135,11 +139,11 @@ class Recipe:
     def count_gpus(self) -> int:
         if self.gpus == 0:
             return 0
-        import torch  # slow, and a corpus is built without it
+        from fairseq_gec.network.hardware import usable_gpus  # slow, and a corpus needs no torch
 
-        visible = torch.cuda.device_count()
+        visible = usable_gpus()
         if self.gpus is not None and self.gpus > visible and not self.dry_run:
-            raise InputError(f"gpus={self.gpus}, but torch sees {visible}.")
+            raise InputError(f"gpus={self.gpus}, but torch sees {visible} that it can use.")
         return visible if self.gpus is None else self.gpus
 
 
@@ -160,4 +164,12 @@ def load_recipe(name: str, overrides: Sequence[str] = ()) -> Recipe:
     with config_errors():
         if config.get("dry_run") and "text" in config and OmegaConf.is_missing(config.text, "path"):
             config.text.path = "TEXT"  # the commands do not depend on it
-        return validated(Recipe, config)
+        recipe = validated(Recipe, config)
+    if recipe.adaptation and recipe.start and not name.endswith(".yaml"):
+        stored = read_group([recipe.start])[0].decode
+        keys = {each.lstrip("+~").partition("=")[0] for each in overrides}
+        kept = {
+            k: value for k, value in stored.items() if keys.isdisjoint(("decode", f"decode.{k}"))
+        }
+        recipe.decode = replace(recipe.decode, **kept)
+    return recipe

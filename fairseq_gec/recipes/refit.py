@@ -1,5 +1,6 @@
 """Fits the default rule of `assess` to labelled answers, for a model that exists already."""
 
+import os
 import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -72,20 +73,29 @@ class _Labels:
 @dataclass
 class _Config(_Labels):
     output: str = ""
+    cores: int | None = None
+    gpus: int | None = None
+    dry_run: bool = False
     also: list[_Labels] = field(default_factory=list)
 
 
 class Refit:
-    is_dry_run = False
-
     def __init__(self, overrides: Sequence[str]) -> None:
         self._config = validated(_Config, compose_config("refit", overrides, CONF / "refit"))
         self.output = Path(self._config.output)
+        self.is_dry_run = self._config.dry_run
+        if self._config.gpus == 0:
+            os.environ["CUDA_VISIBLE_DEVICES"] = ""
+        if self._config.cores:
+            os.environ["OMP_NUM_THREADS"] = str(self._config.cores)
         found = {path.name for path in self.output.glob("*")}
         if found and not {CALIBRATION.name} <= found <= {CALIBRATION.name, "model"}:
             raise InputError(
                 f"{self.output} exists and is not a refit's folder: set another output."
             )
+
+    def commands(self) -> list[str]:
+        return []
 
     def run(self) -> list[str]:
         model = self._config.model

@@ -17,7 +17,7 @@ from fairseq_gec.scoring import maxmatch, significance
 from fairseq_gec.scoring.breakdown import Breakdown, break_down
 from fairseq_gec.scoring.counts import Counts
 from fairseq_gec.scoring.judgement import Judgement, total
-from fairseq_gec.scoring.systems import System, check_against, read_system
+from fairseq_gec.scoring.systems import System, checked, read_system
 from fairseq_gec.text.m2 import AnnotatedSentence, format_m2, read_m2
 from fairseq_gec.text.tokens import composed
 
@@ -91,14 +91,13 @@ class Scorer:
     def types(self) -> ErrorTypes:
         return ErrorTypes(self.language)
 
-    def read(self, output: str | Path | Sequence[str]) -> System:
-        """A file, or a list of tokenised sentences, checked against the gold."""
+    def read(self, output: str | Path | Sequence[str], raw: bool = False) -> System:
+        """A file or a list of sentences, checked against the gold. `raw` ones are tokenised."""
         if isinstance(output, str | Path):
             system = read_system(Path(output), len(self.gold))
         else:
             system = System("hypotheses", list(output))
-        check_against(self.gold, system)
-        return system
+        return checked(self.gold, system, raw)
 
     def score(self, output: str | Path | Sequence[str] | System) -> Score:
         return self.compare([output])[0]

@@ -10,6 +10,7 @@ import regex
 from rapidfuzz.fuzz import ratio
 
 from fairseq_gec.errors import InputError
+from fairseq_gec.scoring.raw import tokenized_like
 from fairseq_gec.text.edits import Edit, apply_to_text
 from fairseq_gec.text.files import read_lines
 from fairseq_gec.text.m2 import AnnotatedSentence
@@ -65,7 +66,7 @@ def _from_json(path: Path, lines: list[str]) -> System:
     )
 
 
-def check_against(gold: Sequence[AnnotatedSentence], system: System) -> None:
+def checked(gold: Sequence[AnnotatedSentence], system: System, is_raw: bool = False) -> System:
     """Refuse output that would get a score near zero for a reason other than its quality."""
     if len(system.hypotheses) != len(gold):
         raise InputError(
@@ -73,8 +74,21 @@ def check_against(gold: Sequence[AnnotatedSentence], system: System) -> None:
             f"but the gold has {len(gold)} sentences."
         )
     sources = [" ".join(sentence.words) for sentence in gold]
+    system = _tokenized(gold, system) if is_raw else system
     _check_tokenised(sources, system)
     _check_not_shifted(sources, system)
+    return system
+
+
+def _tokenized(gold: Sequence[AnnotatedSentence], raw: System) -> System:
+    def cut(lines: list[str]) -> list[str]:
+        return [tokenized_like(each.words, line) for each, line in zip(gold, lines, strict=True)]
+
+    lists, at = zip(gold, raw.nbest or (), strict=False), raw.at_threshold
+    nbest = [[tokenized_like(each.words, line) for line in lines] for each, lines in lists]
+    return System(
+        raw.name, cut(raw.hypotheses), nbest or None, (lambda t: cut(at(t))) if at else None
+    )
 
 
 def _check_tokenised(sources: list[str], system: System) -> None:
@@ -87,7 +101,7 @@ def _check_tokenised(sources: list[str], system: System) -> None:
     if len(attached) > apart:
         raise InputError(
             f"{system.name} is not tokenised like the gold: punctuation is attached to words "
-            f"in {len(attached)} lines, first in line {attached[0]}."
+            f"in {len(attached)} lines, first in line {attached[0]}. `score --raw` tokenises it."
         )
 
 

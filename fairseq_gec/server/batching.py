@@ -63,7 +63,8 @@ def _run(jobs: list[_Job]) -> None:
         results = iter(jobs[0].work(list(chain(*(job.items for job in jobs)))))
     except Exception as error:
         if not jobs[1:]:
-            return jobs[0].future.set_exception(error)
+            jobs[0].future.set_exception(error)
+            return
         for job in jobs:
             _run([job])
         return

@@ -66,6 +66,10 @@ def routes(service: Service) -> APIRouter:
             }
         )
 
+    @router.api_route("/{path:path}", methods=["GET", "POST"])
+    async def unknown() -> Response:
+        raise Refusal(404, "Only /v2/check and /v2/languages are served.")
+
     return router
 
 

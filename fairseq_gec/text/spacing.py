@@ -35,6 +35,12 @@ def place_edits(
             yield placed
 
 
+def rewords(tokens: Sequence[Token], edit: Edit) -> bool:
+    """Whether both of its sides start and end with a word, so that the spaces around it stay."""
+    sides = [token.text for token in tokens[edit.start : edit.end]], edit.replacement.split()
+    return all(side and not (is_punctuation(side[0]) or is_punctuation(side[-1])) for side in sides)
+
+
 def _keeps_spacing(tokens: Sequence[Token], edit: Edit) -> bool:
     if edit.end - edit.start != 1 or len(edit.replacement.split()) != 1:
         return False
@@ -52,7 +58,10 @@ def _merge_touching(tokens: Sequence[Token], edits: Iterable[Edit]) -> list[Edit
     merged: list[Edit] = []
     for edit in edits:
         while merged and merged[-1].end == edit.start:
-            if _keeps_spacing(tokens, merged[-1]) and _keeps_spacing(tokens, edit):
+            both = merged[-1], edit
+            if all(_keeps_spacing(tokens, e) for e in both) or any(
+                rewords(tokens, e) for e in both
+            ):
                 break
             last = merged.pop()
             words = f"{last.replacement} {edit.replacement}".strip()

@@ -95,7 +95,11 @@ class StanzaTokenizer(Tokenizer):
         stanza = import_extra("stanza", "aspell")
         load = partial(stanza.Pipeline, code, processors="tokenize", verbose=False)
         try:
-            self._pipeline = _load_stanza_file(load, config.model) if config.model else load()
+            self._pipeline = (
+                _load_stanza_file(load, config.model)
+                if config.model
+                else load(download_method="reuse_resources")  # or it needs a network at each start
+            )
         except (OSError, ValueError) as error:
             raise InputError(
                 f"Cannot load Stanza's tokeniser {config.model or code!r} "

@@ -28,6 +28,7 @@ class GoldConfig:
     held_out: float
     more: list[str] = field(default_factory=list)
     spelling: list[str] = field(default_factory=list)
+    most_held_out: int | None = None
 
     def __post_init__(self) -> None:
         if (self.source is None) != (self.target is None) or (self.path and self.source):
@@ -104,11 +105,11 @@ def _read_parallel(source_path: Path, target_path: Path) -> Iterator[Pair]:
 
 
 def hold_out(
-    sentences: Sequence[GoldSentence], share: float
+    sentences: Sequence[GoldSentence], share: float, most: int | None = None
 ) -> tuple[list[GoldSentence], list[GoldSentence]]:
     """Split into training and held-out sentences, by a hash of their documents' names."""
     documents = {sentence.document for sentence in sentences}
-    count = max(1, round(share * len(documents))) if share else 0
+    count = max(1, min(round(share * len(documents)), most or len(documents))) if share else 0
     if count >= len(documents):
         raise InputError("The gold data is too small to hold a slice out of it.")
     held = set(sorted(documents, key=lambda name: hashlib.sha256(name.encode()).digest())[:count])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from fairseq_gec.documents.prose import Prose
 from fairseq_gec.text.edits import Edit, apply_to_text, shifted
-from fairseq_gec.text.spacing import place_edits
+from fairseq_gec.text.spacing import place_edits, rewords
 from fairseq_gec.text.tokens import Token, is_punctuation
 
 
@@ -27,7 +27,7 @@ def spans_of(edits: Sequence[Edit], tokens: Sequence[Token], prose: Prose) -> It
     spans: list[Span] = []
     for number, edit in enumerate(edits):
         start, end = edit.start, edit.end
-        is_bare = not _rewords(edit, tokens)
+        is_bare = not rewords(tokens, edit)
         if is_bare:
             free = [i for i in (start - 1, end) if is_free(i, number)]
             # An emoji is avoided: some clients miscount it.
@@ -36,20 +36,13 @@ def spans_of(edits: Sequence[Edit], tokens: Sequence[Token], prose: Prose) -> It
             beside = (words or signs or free or [min(start, len(tokens) - 1)])[0]
             start, end = min(start, beside), max(end, beside + 1)
         last = edits[number - 1] if number else None
-        shares_space = last and last.end == edit.start and is_bare and not _rewords(last, tokens)
+        shares_space = last and last.end == edit.start and is_bare and not rewords(tokens, last)
         if spans and (start < spans[-1].end or shares_space):
             spans[-1].end = max(end, spans[-1].end)
             spans[-1].edits.append(number)
         else:
             spans.append(Span(start, end, [number]))
     return iter(spans)
-
-
-def _rewords(edit: Edit, tokens: Sequence[Token]) -> bool:
-    old = (token.text for token in tokens[edit.start : edit.end])
-    return not all(map(is_punctuation, old)) and not all(
-        map(is_punctuation, edit.replacement.split())
-    )
 
 
 def in_document(edits: Sequence[Edit], tokens: Sequence[Token], prose: Prose) -> list[Edit]:

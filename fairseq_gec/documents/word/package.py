@@ -50,7 +50,7 @@ class Package:
             with _refusing_damage():
                 parser = etree.XMLParser(resolve_entities=False)
                 root = etree.fromstring(self._archive.read(name), parser)
-                if root.getroottree().docinfo.doctype:  # type: ignore[attr-defined]
+                if root.getroottree().docinfo.doctype:  # type: ignore[union-attr]
                     raise ValueError(f"{name} has a DOCTYPE")
             self._parts[name] = root
         return self._parts[name]

@@ -87,7 +87,9 @@ class WordFile:
         if element.find(f"{self.w}pPr/{self.w}numPr") is not None:
             role = role or Role.ITEM
         role = role or (Role.CELL if "tc" in around else Role.LINE if is_margin else Role.PARAGRAPH)
-        self.paragraphs.append(Paragraph(part, role, not (is_margin or "txbxContent" in around)))
+        # Word allows no comment in a margin or a text box, and LibreOffice fails on one in a note.
+        is_body = part == self.main and "txbxContent" not in around
+        self.paragraphs.append(Paragraph(part, role, is_body))
         self._walk(element, bool(_CODE_STYLE.search(style)))
         self._texts.append("\n")
         self._length += 1

@@ -76,6 +76,8 @@ class _Tracker:
             self._outer(runs[0]).addprevious(new)
         new.append(run := self._emptied(runs[0]))
         self._text(run, edit.replacement)
+        if marks:  # what is added next at this place follows the new words
+            segments[last - 1] = segments[last - 1]._replace(element=run[-1])
         return [*marks, new]
 
     def _cut(self, segments: list[Segment], offset: int) -> int:
@@ -119,9 +121,11 @@ class _Tracker:
         return twin
 
     def _outer(self, element: Element) -> Element:
-        """Or the earlier tracked insertion that it stands in."""
-        parent = element.getparent()
-        return parent if parent.tag in (f"{self._w}ins", f"{self._w}moveTo") else element
+        """Or the tracked change that it stands in."""
+        changes = [self._w + name for name in ("ins", "moveTo", "del")]
+        while element.getparent().tag in changes:
+            element = element.getparent()
+        return element
 
     def _outside_link(self, element: Element, added: str) -> Element:
         parent = element.getparent()

@@ -68,9 +68,9 @@ class FormCauses:
                 variant = "" if len(governed) == 1 else "here" if len(fitting) == 1 else "form"
                 values = _CASES[fitting[0]], _only_case(old)
                 return Cause("PREPOSITION_CASE", variant, preposition, "case", *values)
-        if span.start and self._is_numeral(right[span.start - 1]) and not preposition:
-            if cases & {"gent", "nomn"} and self._paradigms.of(right[at])[0].role == NOUN:
-                return Cause("NUMERAL", head=change.words[span.start - 1], category="number")
+        is_counted = span.start and self._is_numeral(right[span.start - 1])
+        if is_counted and cases & {"gent", "nomn"} and phrase.paradigms[-1].role == NOUN:
+            return Cause("NUMERAL", head=change.words[span.start - 1], category="number")
         if at > change.edit.start or at == span.start:
             return Cause("VOCATIVE", "", "", "case", "vocative") if cases == {"voct"} else None
         modifier = self._slots(right[at - 1], MODIFIER)

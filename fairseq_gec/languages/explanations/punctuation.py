@@ -119,9 +119,8 @@ class PunctuationCauses:
 
     def _is_finite(self, word: str) -> bool:
         readings = self._readings(word)
-        return bool(readings) and all(
-            each.part_of_speech == "VERB" and "infn" not in each.grammemes for each in readings
-        )
+        is_verb = all(each.part_of_speech == "VERB" for each in readings)
+        return is_verb and any("infn" not in each.grammemes for each in readings)
 
     def _is_address(self, word: str) -> bool:
         readings = self._readings(word)

@@ -42,6 +42,7 @@ class DataStages:
         tokenizer += [language.code, *language.abbreviations]
 
         settings = [gold.ua_gec, gold.tokenized, gold.sentences, gold.held_out]
+        settings += filter(None, (gold.most_held_out, recipe.adapts))
         files: list[Any] = [gold.files(), list(map(Path, gold.more))]
         if recipe.assessment.labels and recipe.assessment.trained_share:
             files.append([Path(recipe.assessment.labels), recipe.assessment.trained_share])

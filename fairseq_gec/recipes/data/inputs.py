@@ -17,6 +17,7 @@ from fairseq_gec.preprocess.gold.reading import hold_out, read_gold, read_more_g
 from fairseq_gec.preprocess.noise import Materials
 from fairseq_gec.preprocess.noise.round_trip import RoundTripNoise
 from fairseq_gec.preprocess.pairs import GoldSentence, Pair, pairs_of
+from fairseq_gec.recipes.adaptation import with_replay
 from fairseq_gec.recipes.recipe import Recipe
 from fairseq_gec.text.exercise_files import read_exercises
 from fairseq_gec.text.exercises import as_pairs
@@ -59,13 +60,17 @@ def read_inputs(recipe: Recipe) -> Inputs:
     sentences = read_gold(gold, language, tokenizer)
     if not sentences and (recipe.train or not recipe.text.path):
         raise InputError(f"Set gold.path=..., the gold data for {language.code!r}.")
-    train, held_out = hold_out(sentences, gold.held_out) if sentences else ([], [])
+    train, held_out = (
+        hold_out(sentences, gold.held_out, gold.most_held_out) if sentences else ([], [])
+    )
     train += read_more_gold(gold.more, gold.tokenized, tokenizer)
     if recipe.assessment.labels:
         labelled = read_exercises(Path(recipe.assessment.labels))
         labels.check_enough(answer for each in labelled for answer in each.answers)
         trained, _ = labels.split(labelled, recipe.assessment.trained_share)
         train += tokenized_gold(as_pairs(trained), tokenizer)
+    if recipe.adapts and train:
+        train = with_replay(train, recipe, tokenizer, held_out)
 
     sets = {HELD_OUT: _annotated(held_out)} if held_out else {}
     if recipe.evaluation.m2:

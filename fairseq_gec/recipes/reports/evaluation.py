@@ -7,9 +7,17 @@ from typing import Any
 
 from fairseq_gec.assessment.rerankers import Candidate, load_reranker
 from fairseq_gec.correction.sentences import SentenceCorrector
+from fairseq_gec.models.settings import Settings
 from fairseq_gec.recipes.data.inputs import HELD_OUT
 from fairseq_gec.recipes.recipe import Recipe
-from fairseq_gec.recipes.reports.report import ORACLE, PAGE, gold_file, hypotheses_file
+from fairseq_gec.recipes.reports.report import (
+    ORACLE,
+    PAGE,
+    SIGNIFICANT,
+    START,
+    gold_file,
+    hypotheses_file,
+)
 from fairseq_gec.recipes.training.system import System
 from fairseq_gec.recipes.training.training_log import training_charts
 from fairseq_gec.scoring.html_report import render_report
@@ -21,6 +29,7 @@ from fairseq_gec.text.output import write_lines
 from fairseq_gec.text.progress import progress
 
 Gold = Sequence[AnnotatedSentence]
+_FEWEST_ERRORS = 200  # in the held-out slice
 _ORACLE_HYPOTHESES = 7
 
 
@@ -33,14 +42,19 @@ def evaluate(recipe: Recipe, system: System, sets: dict[str, Any], folder: Path)
 
     outputs: dict[str, list[Output]] = {name: [] for name in sets}
     thresholds = dict.fromkeys(members, recipe.decode.threshold)
+    if recipe.adaptation and recipe.start:  # first, so that the others are tested against it
+        settings = replace(Settings.parse(), decode=replace(recipe.decode, device=device))
+        start = SentenceCorrector.load(recipe.start, settings)
+        for name, gold in sets.items():
+            outputs[name].append(Output(START, at_any_threshold(start, gold)(0.0)))
+        thresholds[START] = recipe.decode.threshold
     for member, corrector in progress(members.items(), "systems", len(members)):
         corrected = {name: at_any_threshold(corrector, gold) for name, gold in sets.items()}
         if recipe.evaluation.tune_threshold:
-            curve = scorers[HELD_OUT].curve(Output(member, [], at_threshold=corrected[HELD_OUT]))
-            thresholds[member] = max(curve.items(), key=lambda point: point[1].f05)[0]
+            thresholds[member] = _tuned(recipe, scorers[HELD_OUT], corrected[HELD_OUT])
         for name, at in corrected.items():
             outputs[name].append(Output(member, at(thresholds[member]), at_threshold=at))
-    system.store(folder / "model", {m: replace(decode, threshold=t) for m, t in thresholds.items()})
+    system.store(folder / "model", {m: replace(decode, threshold=thresholds[m]) for m in members})
     last, first_member = list(sets)[-1], next(iter(members.values()))
     if recipe.evaluation.oracle:
         reranked = _rerank(first_member, sets[last], recipe.evaluation.oracle)
@@ -61,6 +75,17 @@ def evaluate(recipe: Recipe, system: System, sets: dict[str, Any], folder: Path)
     page = render_report(title, scorers[last], outputs[last], scores, training_charts(phases))
     write_lines(folder / PAGE, [page])
     return {"scores": tables, "parameters": first_member.backends[0].parameters}
+
+
+def _tuned(recipe: Recipe, scorer: Scorer, at: Callable[[float], list[str]]) -> float:
+    """A trained model's own threshold moves only on enough evidence."""
+    curve, own = scorer.curve(Output("", [], at_threshold=at)), recipe.decode.threshold
+    best = max(curve, key=lambda threshold: curve[threshold].f05)
+    if not recipe.adapts:
+        return best
+    kept, moved = scorer.compare([Output("", at(each)) for each in (own, best)])
+    is_enough = kept.tp + kept.fn >= _FEWEST_ERRORS and moved.f05 > kept.f05
+    return best if is_enough and (moved.p_value or 1) < SIGNIFICANT else own
 
 
 def at_any_threshold(corrector: SentenceCorrector, gold: Gold) -> Callable[[float], list[str]]:

@@ -5,8 +5,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import torch
-
 from fairseq_gec.backends.ensemble import Ensemble
 from fairseq_gec.backends.loading import load_group, read_group
 from fairseq_gec.correction.sentences import SentenceCorrector
@@ -14,6 +12,7 @@ from fairseq_gec.languages.spelling_model import SpellingModel
 from fairseq_gec.models.files import SPELLING
 from fairseq_gec.models.folder import read_folder, store_settings
 from fairseq_gec.models.settings import DecodeConfig
+from fairseq_gec.network.hardware import usable_gpus
 from fairseq_gec.recipes.data.data_stages import DataStages
 from fairseq_gec.recipes.recipe import Phase, Recipe
 from fairseq_gec.recipes.stages import Plan, Stage
@@ -63,7 +62,7 @@ class FairseqSystem(System):
         }
         if len(members) > 1:
             members[ENSEMBLE] = stored
-        if decode.device == "auto" and torch.cuda.is_available():
+        if decode.device == "auto" and usable_gpus():
             decode = replace(decode, device="cuda")
         return {
             name: SentenceCorrector([load_group(each, decode)], spelling)

@@ -28,24 +28,28 @@ class Start:
     def __init__(self, plan: Plan, name: str, recipe: Recipe) -> None:
         """If the recipe predicts forms, a model that lacks the layers for that gets new ones."""
         models = [each.with_encoder(recipe.decode.encoder) for each in read_group([name])]
-        self._vocabularies, self._spelling = models[0].vocabularies, spelling_of(models)
-        subwords = self._vocabularies.source.subword_model
-        if not subwords or self._vocabularies.target != Vocabulary.from_subword_model(subwords):
+        self.vocabularies, self._spelling = models[0].vocabularies, spelling_of(models)
+        subwords = self.vocabularies.source.subword_model
+        if not subwords or self.vocabularies.target != Vocabulary.from_subword_model(subwords):
             raise InputError(f"{name} must have the dictionary of a model that `run` made.")
         self._subwords, self.has_spelling = subwords, self._spelling is not None
         # Of a large model, only the network on the pretrained encoder is trained further.
         trained = ([each for each in models if each.encoder] or models) if recipe.start else []
         check_uniform(trained)
         self._models, self.partners = trained, [each for each in models if each not in trained]
+        names = [name]
+        if recipe.start and recipe.partner:
+            self.partners = read_group([name, recipe.partner])[len(models) :]
+            names.append(recipe.partner)
         added = {"predict_forms": True} if recipe.model.get("predict_forms") else {}
         self._architecture = trained[0].architecture | added if trained else recipe.model
-        files = (file for path in paths_of(name) for file in _files_of(path))
+        files = (file for each in names for path in paths_of(each) for file in _files_of(path))
         self.stage = plan.add(
             "start", [*files, *added, *(() if trained else ["partner"])], self._write
         )
 
     def applied_to(self, recipe: Recipe) -> Recipe:
-        return replace(recipe, model=self._architecture, language=self._vocabularies.language)
+        return replace(recipe, model=self._architecture, language=self.vocabularies.language)
 
     def checkpoint(self, number: int) -> Path:
         """Seeds take an ensemble's models in turn."""
@@ -58,7 +62,7 @@ class Start:
         if not self._models:
             return
         torch.manual_seed(0)
-        untrained = build_model(self._architecture, self._vocabularies).state_dict()
+        untrained = build_model(self._architecture, self.vocabularies).state_dict()
         for number, model in enumerate(Ensemble.build(self._models).models):
             weights = untrained.copy()
             weights.update(model.state_dict())

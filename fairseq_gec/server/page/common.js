@@ -31,7 +31,10 @@ export function notify(message) {
   clearTimeout(noticeTimer);
   noticeTimer = setTimeout(() => ($("notice").textContent = ""), 6000);
 }
-addEventListener("unhandledrejection", (event) => notify(event.reason.message));
+addEventListener("unhandledrejection", (event) => {
+  event.preventDefault();
+  notify(event.reason.message);
+});
 
 export async function post(path, body, query = {}) {
   const isFile = body instanceof Blob;
