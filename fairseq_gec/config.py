@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from importlib import import_module
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import yaml
 from hydra import compose, initialize_config_dir
@@ -23,7 +23,6 @@ from fairseq_gec.languages.language import Language
 from fairseq_gec.text.files import read_yaml
 
 CONF = Path(__file__).parent / "conf"
-Schema = TypeVar("Schema")
 
 
 @contextmanager
@@ -97,7 +96,7 @@ def compose_config(name: str, overrides: Sequence[str], folder: Path = CONF) -> 
         return compose(name, list(map(_with_users_file, overrides)))
 
 
-def validated(schema: type[Schema], values: Any) -> Schema:
+def validated[Schema](schema: type[Schema], values: Any) -> Schema:
     """The dataclass that `values` describe, with their keys and types checked."""
     with config_errors():
         if isinstance(values, DictConfig):

@@ -34,7 +34,7 @@ def fetch(name: str) -> Path:
         cached = Path(hub.snapshot_download(name, allow_patterns=_FILES, local_files_only=True))
         if any(cached.glob(_FILES[0])):
             return cached
-    except (OSError, ValueError):
+    except OSError, ValueError:
         pass
     hub.utils.enable_progress_bars()
     try:
@@ -56,7 +56,7 @@ def load_pretrained(auto_class: str, name: str | Path, **options: Any) -> Any:
 
 
 def load_tokenizer(name: str | Path) -> Any:
-    """transformers takes every T5's pieces for Unigram's, with 2 as the unknown id. ruT5's differ."""
+    """transformers takes any T5's pieces for Unigram's, with the unknown at 2. ruT5's differ."""
     tokenizer, transformers = load_pretrained("AutoTokenizer", name), import_transformers()
     if not isinstance(tokenizer, transformers.T5Tokenizer) or not tokenizer.vocab_file:
         return tokenizer

@@ -24,7 +24,7 @@ class Encoded(NamedTuple):
     """A batch of pairs. Each list has the source side and the target side."""
 
     pieces: list[bytes]
-    sizes: list["array[int]"]
+    sizes: list[array[int]]
     too_long: int
 
 

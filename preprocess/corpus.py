@@ -10,7 +10,7 @@ from functools import cached_property, partial
 from itertools import chain, count, repeat
 from pathlib import Path
 from random import Random
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,7 +21,6 @@ from fairseq_gec.preprocess.noise.mix import stack, thinned
 from fairseq_gec.preprocess.pairs import Pair, read_pairs
 from fairseq_gec.preprocess.workers import batched
 
-Item = TypeVar("Item")
 _BLOCK_LINES = 5000
 _GOLDEN_RATIO = 0.618
 
@@ -93,7 +92,7 @@ class Corpus:
         )
 
 
-def deal(
+def deal[Item](
     items: Iterable[Item], size: int, passes: float, corpus: CorpusConfig, shard: int
 ) -> Iterator[Item]:
     """One shard's hand, when `passes` times the shuffled items are dealt out to all of them."""
@@ -107,4 +106,4 @@ def deal(
         places = ((number * _BLOCK_LINES + np.arange(len(batch))) * step + offset) % size
         copies = (last - 1 - places) // size - (first - 1 - places) // size
         for i in copies.nonzero()[0].tolist():
-            yield from repeat(batch[i], copies[i])
+            yield from repeat(batch[i], int(copies[i]))

@@ -35,7 +35,7 @@ class CorruptConfig:
             raise InputError("cores must be at least 1.")
 
     @classmethod
-    def load(cls, language: str, overrides: Sequence[str] = ()) -> "CorruptConfig":
+    def load(cls, language: str, overrides: Sequence[str] = ()) -> CorruptConfig:
         config = compose_config("corrupt", [f"language={language}", *overrides])
         return validated(cls, config)
 

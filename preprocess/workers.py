@@ -9,21 +9,19 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from itertools import chain, islice
-from typing import Any, TypeVar
+from typing import Any
 
-Job = TypeVar("Job")
-Result = TypeVar("Result")
 _FEW_JOBS = 3  # are done sooner than processes start
 _state: dict[str, Any] = {}
 
 
-def batched(items: Iterable[Job], size: int) -> Iterator[list[Job]]:
+def batched[Job](items: Iterable[Job], size: int) -> Iterator[list[Job]]:
     iterator = iter(items)
     while batch := list(islice(iterator, size)):
         yield batch
 
 
-def map_in_order(
+def map_in_order[Job, Result](
     make_worker: Callable[[], Callable[[Job], Result]], jobs: Iterable[Job], cores: int | None
 ) -> Iterator[Result]:
     """Each process calls `make_worker` once, so it may load what all its jobs need."""

@@ -6,8 +6,8 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 mkdir source
-tar -C "$root" -c fairseq_gec conf preprocess README.md LICENSE pyproject.toml setup.cfg | tar -x -C source
-"${PYTHON:-python3}" -m venv core
+tar -C "$root" -c fairseq_gec compat conf preprocess README.md LICENSE pyproject.toml | tar -x -C source
+(cd "$root" && "${PYTHON:-python$(cat .python-version)}" -m venv "$work/core")
 pip="core/bin/pip --quiet --disable-pip-version-check"
 $pip wheel --no-deps --wheel-dir wheels ./source
 CC=false CXX=false $pip install wheels/*.whl

@@ -4,11 +4,12 @@ import sys
 
 import pytest
 import torch
-from commands import TOY_BASELINE
+from commands import ROOT, TOY_BASELINE
+from sentencepiece import SentencePieceProcessor, SentencePieceTrainer
 
 from fairseq_gec import Assessor, Corrector, InputError
 from fairseq_gec.baseline import training
-from fairseq_gec.hub import load_pretrained
+from fairseq_gec.hub import load_pretrained, load_tokenizer
 
 
 def finished(outcome):
@@ -96,7 +97,7 @@ def test_an_interrupted_training_resumes_to_the_same_weights(cli, toy_gold, tmp_
     whole, cut = (
         load_pretrained("AutoModel", tmp_path / name / "model") for name in ("whole", "cut")
     )
-    assert all(map(torch.equal, whole.parameters(), cut.parameters()))
+    assert all(map(torch.equal, whole.parameters(), cut.parameters(), strict=True))
 
 
 def test_two_processes_train_under_torchrun(cli, toy_gold, tmp_path):
@@ -155,3 +156,20 @@ def test_wrong_input_is_refused_before_any_work(cli, toy_gold, tmp_path, argumen
 def test_a_missing_extra_is_named(cli, baseline_run, monkeypatch):
     monkeypatch.setitem(sys.modules, "transformers", None)
     assert ".[baseline]" in cli("correct", "--model", baseline_run / "model").refusal()
+
+
+@pytest.mark.parametrize("kind", ["unigram", "bpe"])
+def test_a_tokenizer_laid_out_as_rut5s(tmp_path, kind):
+    ids = {"pad_id": 0, "unk_id": 1, "eos_id": 2, "bos_id": -1}
+    text, prefix = ROOT / "preprocess/written/ru/life.txt", tmp_path / "spiece"
+    SentencePieceTrainer.train(
+        input=text, model_prefix=prefix, model_type=kind, vocab_size=300, **ids
+    )
+    (tmp_path / "config.json").write_text('{"model_type": "t5"}')
+    sentence = "Сегодня 東 переписывались долго."
+    expected = [*SentencePieceProcessor(f"{prefix}.model").encode(sentence), 2]
+    load_tokenizer(tmp_path).save_pretrained(saved := tmp_path / "saved")
+    shutil.copy(tmp_path / "config.json", saved)
+    for tokenizer in map(load_tokenizer, (tmp_path, saved)):
+        assert tokenizer(sentence).input_ids == expected and tokenizer.unk_token_id == 1
+        assert tokenizer.decode(expected[-6:], skip_special_tokens=True).endswith("долго.")

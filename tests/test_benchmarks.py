@@ -1,7 +1,7 @@
 import json
 
 import torch
-from commands import torch_models
+from commands import run, torch_models
 
 from fairseq_gec import Corrector
 from fairseq_gec.benchmarks import processes
@@ -120,3 +120,11 @@ def test_speed_trains_its_models_once_and_times_every_case(cli, toy_gold, tmp_pa
 
     again = cli(*arguments, "widening=1", "cases=[single-throughput]")
     assert "finetune-seed1: unchanged" in again.err and len(json.loads(again.out)) == 1
+
+
+def test_the_gpu_paths_are_rehearsed_at_toy_size(tmp_path):
+    result = run(
+        "fairseq-gec", "benchmark", "gpu", "-o", tmp_path, env={"CUDA_VISIBLE_DEVICES": ""}
+    )
+    assert result.stdout.count("| ok ") == 8 and "toy size" in result.stdout
+    assert "6 updates" in result.stdout and "2 of 2 outputs" in result.stdout

@@ -203,7 +203,7 @@ def test_a_word_level_checkpoint_keeps_the_words_that_it_lacks(cli, text_checkpo
         (["absent.txt"], "absent.txt"),
         (["--model", "absent"], "absent"),
         (["--model", ROOT / "scripts"], "model.json"),
-        (["--model", ROOT / "setup.cfg"], "checkpoint"),
+        (["--model", ROOT / "pyproject.toml"], "checkpoint"),
         (["decode.treshold=1"], "decode.treshold"),
         (["decode.beam=many"], "decode.beam"),
         (["decode.threshold=7"], "decode.threshold"),

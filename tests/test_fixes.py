@@ -1,6 +1,7 @@
 """fairseq's traps. Each test fails without its fix."""
 
 import argparse
+import math
 import shutil
 
 import pytest
@@ -8,14 +9,17 @@ import torch
 from commands import PLUGIN, ROOT, TEXT_SIZES, logged, run, torch_models, train
 from fairseq import checkpoint_utils, tasks, utils
 from fairseq.data import data_utils
-from fairseq.dataclass.configs import GenerationConfig
+from fairseq.dataclass.configs import FairseqConfig, GenerationConfig
 from fairseq.file_io import PathManager
+from fairseq.optim.amp_optimizer import AMPOptimizer
 from hydra.core.config_store import ConfigStore
 
 import fairseq_gec.plugin  # noqa: F401
 from fairseq_gec import InputError
 from fairseq_gec.models.settings import Settings
+from fairseq_gec.network import hardware
 from fairseq_gec.plugin.architectures import build_model
+from fairseq_gec.plugin.muon import FairseqMuon, MuonConfig
 from fairseq_gec.plugin.task import GecTask
 
 
@@ -139,3 +143,39 @@ def test_output_is_not_cut_at_200_pieces(text_checkpoint):
     source = torch.tensor([[4] * 300 + [2]])
     sample = {"net_input": {"src_tokens": source, "src_lengths": torch.tensor([301])}}
     assert len(task.inference_step(generator, ensemble.models, sample)[0][0]["tokens"]) > 300
+
+
+@pytest.mark.parametrize("has_overflow", [False, True])
+def test_amp_unscales_once_and_skips_an_overflow(has_overflow):
+    def trained(is_scaled):
+        torch.manual_seed(1)
+        layer, cfg = torch.nn.Linear(16, 16), FairseqConfig(optimizer=MuonConfig(lr=[0.1]))
+        start, muon = (
+            layer.weight.detach().clone(),
+            FairseqMuon(cfg.optimizer, [*layer.parameters()]),
+        )
+        amp = AMPOptimizer(cfg, None, muon)
+        amp._grad_scaler = torch.amp.GradScaler("cpu", enabled=is_scaled)
+        amp.backward(layer(torch.randn(4, 16)).sum() * (math.inf if has_overflow else 1))
+        amp.clip_grad_norm(1.0)
+        amp.step()
+        return start, layer.weight, muon.optimizer.state[layer.weight].get("mean")
+
+    start, weight, momentum = trained(True)
+    assert (
+        torch.equal(start, weight) if has_overflow else torch.allclose(momentum, trained(False)[2])
+    )
+
+
+@pytest.mark.parametrize(("capability", "count"), [((7, 0), 0), ((7, 5), 2), ((12, 0), 2)])
+def test_a_gpu_that_torch_has_no_kernels_for_is_not_chosen(monkeypatch, capability, count):
+    facts = {"is_available": True, "device_count": 2, "get_device_capability": capability}
+    for name, value in (facts | {"get_arch_list": ["sm_75", "sm_100", "compute_120"]}).items():
+        monkeypatch.setattr(torch.cuda, name, lambda *_, value=value: value)
+    assert hardware.usable_gpus() == count
+    assert hardware.choose_device("auto").type == ("cuda" if count else "cpu")
+
+
+def test_int8_is_not_tried_on_arm(monkeypatch):
+    monkeypatch.setattr("platform.machine", lambda: "aarch64")
+    assert hardware.choose_dtype("auto", torch.device("cpu"), 10**9) != torch.int8

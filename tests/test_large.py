@@ -7,7 +7,7 @@ import shutil
 import pytest
 import torch
 import transformers
-from commands import logged, run
+from commands import ROOT, logged, run
 from safetensors.torch import load_file
 
 from fairseq_gec import Corrector, InputError
@@ -113,3 +113,17 @@ def test_the_real_encoder_gives_each_word_its_own_tokens():
     ]
     assert words == ["Я", "знаю", ",", "що", "він", "прийде", ".", "</s>"]
     assert encoder.encode(inputs)[0].isfinite().all()
+
+
+def test_a_partner_lends_its_subwords_and_stays_through_adapting(encoder, toy_gold, tmp_path):
+    partner, quick = ROOT / "tests/stored/0.2.0/model", [toy_gold, "finetune.updates=1"]
+    large = ["start=null", "model=edits_pretrained", f"model.pretrained_encoder={encoder}"]
+    run("fairseq-gec", "run", *TOY, *quick, *large, f"partner={partner}", f"output={tmp_path}/a")
+    run("fairseq-gec", "run", *TOY, *quick, f"start={tmp_path}/a/model", f"output={tmp_path}/b")
+    weights = [
+        [load_file(each.weights) for each in read_group([folder])]
+        for folder in (tmp_path / "a/model", tmp_path / "b/model", partner)
+    ]
+    (first, small), (second, kept), (own,) = weights
+    assert all(torch.equal(each[name], own[name]) for each in (small, kept) for name in own)
+    assert any(not torch.equal(first[name], second[name]) for name in first)

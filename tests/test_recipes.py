@@ -1,4 +1,5 @@
 import json
+import re
 import shlex
 import shutil
 import sys
@@ -10,7 +11,8 @@ import pytest
 from commands import TOY_RECIPE
 
 from fairseq_gec import Corrector, Scorer
-from fairseq_gec.recipes.recipe import load_recipe
+from fairseq_gec.backends.loading import read_group
+from fairseq_gec.recipes.recipe import load_recipe, names_in
 from fairseq_gec.text.m2 import read_m2
 
 
@@ -174,12 +176,19 @@ def test_a_bundled_model_is_adapted_to_new_gold(cli, tmp_path):
     verbs = ["спить", "біжить", "читає", "пише", "їде", "стоїть", "чекає", "мовчить"]
     pairs = [f"Тут {noun} {verb}.\tТут {noun} {verb}!" for noun in nouns for verb in verbs]
     (tmp_path / "gold.tsv").write_text("\n".join(pairs), encoding="utf-8")
-    small = ["finetune.updates=25", "finetune.tokens_per_update=300", "finetune.keep=last"]
-    small += ["finetune.options.warmup_updates=1", "finetune.options.lr=0.002", "cores=1"]
-    small += ["evaluation.tune_threshold=false", "+finetune.options.disable_validation=true"]
+    small = ["finetune.tokens_per_update=1500", "cores=1"]
     outcome = cli("run", "adapt", f"gold.path={tmp_path}/gold.tsv", f"output={tmp_path}/o", *small)
     assert "subwords" not in built(outcome)
     texts = ["Тут студент співає.", "Київ - столиця України."]
     learned, kept = (each.corrected for each in Corrector.load(tmp_path / "o/model").correct(texts))
     assert learned == "Тут студент співає!" and "Київ — столиця" in kept
     assert (tmp_path / "o/model/spelling.json").is_file()
+    assert "| start " in outcome.out and "result is better than the start" in outcome.out
+    own, start = (read_group([each])[0].decode for each in (tmp_path / "o/model", "uk"))
+    assert own == start  # twelve sentences move no threshold
+
+
+def test_every_recipe_is_listed_and_takes_the_common_keys(cli):
+    listed = re.findall(r"(?m)^  (\w+) +\S", cli("run", "--help").out.partition("recipes:")[2])
+    assert listed == [*names_in("recipe"), "refit", *names_in("table")]
+    assert cli("run", "refit", "labels=a.jsonl", "cores=1", "dry_run=true").status == 0

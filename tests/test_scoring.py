@@ -267,3 +267,24 @@ def test_scoring_imports_neither_fairseq_nor_torch(score, tmp_path):
     arguments = ["score", tmp_path / "вивід.txt", "--gold", tmp_path / "gold, 1.m2", "--types"]
     imports = run("python", "-X", "importtime", "-m", "fairseq_gec", *arguments).stderr
     assert " errant\n" in imports and " fairseq\n" not in imports and " torch._C\n" not in imports
+
+
+@pytest.mark.parametrize("kind", ["tsv", "csv", "parallel", "m2"])
+def test_raw_output_against_any_gold(cli, tmp_path, monkeypatch, kind):
+    monkeypatch.chdir(tmp_path)
+    pairs = [
+        ("Я знаю що по-моєму так.", "Я знаю, що по-моєму так."),
+        ("Ми тоб то їдемо.", "Ми тобто їдемо."),
+    ]
+    write_lines(tmp_path / "gold.tsv", map("\t".join, pairs))
+    write_lines(tmp_path / "gold.csv", ["target;source", *(f"{b};{a}" for a, b in pairs)])
+    for name, lines in zip(("wrong", "right"), zip(*pairs, strict=True), strict=True):
+        write_lines(tmp_path / name, lines)
+    m2 = "S Я знаю що по - моєму так .\nA 2 2|||P|||,{0}\nS Ми тоб то їдемо .\nA 1 3|||S|||тобто{0}"
+    write_lines(tmp_path / "gold.m2", [m2.format("|||REQUIRED|||-NONE-|||0\n")])
+    gold = {"parallel": ["right", "--source", "wrong"], "m2": ["gold.m2", "--raw"]}
+    out = cli("score", "right", "wrong", "--json", "--gold", *gold.get(kind, [f"gold.{kind}"])).out
+    assert [(each["tp"], each["fp"], each["fn"]) for each in json.loads(out)] == [
+        (2, 0, 0),
+        (0, 0, 2),
+    ]

@@ -1,4 +1,9 @@
+import hashlib
+import json
+import shutil
+
 import pytest
+from commands import run
 
 from fairseq_gec import InputError
 from fairseq_gec.text.tokenizers import TokenizerConfig, build_tokenizer
@@ -27,3 +32,16 @@ def test_moses_normalises_punctuation_and_does_not_escape():
 def test_missing_stanza_model_is_named():
     with pytest.raises(InputError, match="absent.pt"):
         build_tokenizer(TokenizerConfig("stanza", "absent.pt"), "uk", [])
+
+
+def test_stanza_reuses_what_it_has_downloaded(stanza_model, tmp_path):
+    (folder := tmp_path / "uk/tokenize").mkdir(parents=True)
+    shutil.copy(stanza_model, folder / "toy.pt")
+    model = {"toy": {"md5": hashlib.md5(stanza_model.read_bytes()).hexdigest()}}
+    packages = {"default": {"tokenize": "toy"}}
+    index = {"uk": {"tokenize": model, "packages": packages, "lang_name": "Ukrainian"}}
+    (tmp_path / "resources.json").write_text(json.dumps(index))
+    # With no address for its index, any download fails before it reaches a network.
+    offline = {"STANZA_RESOURCES_DIR": str(tmp_path), "STANZA_RESOURCES_URL": "none"}
+    arguments = "corrupt", "--language", "uk", "tokenizer=stanza", "noise=letters"
+    assert "хліб ." in run("fairseq-gec", *arguments, stdin="Ми купили хліб.", env=offline).stdout

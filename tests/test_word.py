@@ -45,7 +45,7 @@ def tracked(data):
 
 
 def letters(data, left_out):
-    """Each character with its formatting and its earlier change, without our changes of one kind."""
+    """Each with its formatting and its earlier change, without our changes of one kind."""
     found = []
     for text in docx.Document(io.BytesIO(data)).element.iter(qn("w:t"), qn("w:delText")):
         around = [(e.tag, e.get(qn("w:author"))) for e in text.iterancestors()]
@@ -136,11 +136,12 @@ def test_libreoffice_reads_the_changes_in_a_file_that_it_wrote(cli, tmp_path):
     office, text = (
         f"urn:oasis:names:tc:opendocument:xmlns:{each}:1.0" for each in ("office", "text")
     )
-    note = "<text:note-citation>1</text:note-citation><text:note-body><text:p>Ми небачимо.</text:p></text:note-body>"
     (tmp_path / "a.fodt").write_text(
-        f'<?xml version="1.0"?><office:document xmlns:office="{office}" xmlns:text="{text}" '
-        'office:mimetype="application/vnd.oasis.opendocument.text"><office:body><office:text><text:p>Я незнаю'
-        f'<text:note text:note-class="footnote">{note}</text:note>.</text:p></office:text></office:body></office:document>',
+        f"""<?xml version="1.0"?><office:document xmlns:office="{office}" xmlns:text="{text}"
+        office:mimetype="application/vnd.oasis.opendocument.text"><office:body><office:text>
+        <text:p>Я незнаю<text:note text:note-class="footnote"><text:note-body>
+        <text:p>Ми небачимо.</text:p></text:note-body></text:note>.</text:p>
+        </office:text></office:body></office:document>""",
         encoding="utf-8",
     )
     convert("a.fodt", "docx")

@@ -49,7 +49,7 @@ class Assessor:
         self._lock = threading.Lock()
 
     @classmethod
-    def load(cls, models: Models = "ru", overrides: Sequence[str] = ()) -> "Assessor":
+    def load(cls, models: Models = "ru", overrides: Sequence[str] = ()) -> Assessor:
         """`models` are as for `Corrector`, and `overrides` those of the command: "rule=top3"."""
         config, settings = parse_overrides(overrides)
         corrector = SentenceCorrector.load(models, settings, Language.load(_DEFAULT_LANGUAGE))
@@ -58,7 +58,7 @@ class Assessor:
     @classmethod
     def of(
         cls, corrector: SentenceCorrector, names: Sequence[str | Path], config: AssessConfig
-    ) -> "Assessor":
+    ) -> Assessor:
         """For the named models, which are loaded already."""
         if config.calibration:
             return cls(corrector, config, CALIBRATION.read(Calibration, Path(config.calibration)))
@@ -113,7 +113,9 @@ class Assessor:
             open_ = [blank for blank in chain(*blanks) if blank not in settled]
             results = {}
             for rule, opinions in self._opinions(open_, rules).items():
-                found = settled | dict(zip(open_, map(self._verdict, open_, opinions), strict=True))
+                found = settled | dict(
+                    zip(open_, map(self._verdict, open_, opinions, strict=True), strict=True)
+                )
                 results[rule] = [
                     Assessment(exercise, [explained(b, found[b], explain) for b in of_exercise])
                     for exercise, of_exercise in zip(exercises, blanks, strict=True)

@@ -29,13 +29,13 @@ class Sentence(NamedTuple):
 class Blank:
     answer: Answer
     given: str
-    context: "Context"
+    context: Context
     expected: str | None = None  # the nearest to the given answer, or else the model's own choice
     difference: Difference | None = None
     cause: Cause | None = None  # of the difference, read in the sentence
     is_flawed: bool = False  # wrong in any context
 
-    def partners(self) -> list["Blank"]:
+    def partners(self) -> list[Blank]:
         """The answers close by that shift in number or gender as this one does; it is one too."""
         shifts, text = self.difference.shifts if self.difference else frozenset(), self.context.text
         found = []
@@ -56,7 +56,7 @@ class Blank:
         after = _WORD_AFTER.match(text, answer.end)
         return f"{before[0] if before else ''}{filling}{after[0] if after else ''}"
 
-    def sentence(self, fillings: Mapping["Blank", str] | None = None) -> Sentence:
+    def sentence(self, fillings: Mapping[Blank, str] | None = None) -> Sentence:
         """With the learner's answers, but for those that `fillings` has another text for."""
         return self.context.sentence(self, fillings or {})
 

@@ -78,7 +78,7 @@ class Forms:
         if len(old) != len(new) or not old:
             category = "punctuation" if all(map(is_punctuation, old + new)) else "wording"
             return Difference(category, True, {"other word": 1})
-        parts = list(map(self._of_words, old, new))
+        parts = list(map(self._of_words, old, new, strict=True))
         return Difference(
             parts[0].category,
             any(part.is_other_word for part in parts),

@@ -27,14 +27,14 @@ class Ensemble:
     stored: Sequence[StoredModel]
 
     @classmethod
-    def build(cls, stored: Sequence[StoredModel]) -> "Ensemble":
+    def build(cls, stored: Sequence[StoredModel]) -> Ensemble:
         return cls([_build(each).eval() for each in stored], stored)
 
     @property
     def vocabularies(self) -> Vocabularies:
         return self.stored[0].vocabularies
 
-    def averaged(self) -> "Ensemble":
+    def averaged(self) -> Ensemble:
         """One model with the mean of the weights: for checkpoints of one training."""
         check_uniform(self.stored)
         model = build_model(self.stored[0].architecture, self.vocabularies)
@@ -42,7 +42,7 @@ class Ensemble:
         model.load_state_dict({k: sum(each[k] for each in states) / len(states) for k in states[0]})
         return Ensemble([model.eval()], self.stored[:1])
 
-    def member(self, index: int) -> "Ensemble":
+    def member(self, index: int) -> Ensemble:
         return Ensemble([self.models[index]], [self.stored[index]])
 
     def save(self, folder: Path) -> None:

@@ -31,7 +31,7 @@ _LOST_TAIL = 2  # so many words missing at the end mean that the model stopped e
 
 def load_hugging_face(
     name: str, settings: Settings, default_language: Language | None = None
-) -> "HuggingFaceBackend":
+) -> HuggingFaceBackend:
     reading = Reading.read(Path(name))
     config, given = settings.decoding(reading.decode), settings.pretrained
     if given.language:

@@ -33,7 +33,9 @@ def load_torch(ensemble: Ensemble, config: DecodeConfig) -> OwnBackend:
     for model in models:
         merge_adapters(model)
     dtypes = [choose_dtype(config.precision, device, _work_per_step(model)) for model in models]
-    drafting = drafting_models(list(map(with_precision, models, dtypes)), ensemble.vocabularies)
+    drafting = drafting_models(
+        list(map(with_precision, models, dtypes, strict=True)), ensemble.vocabularies
+    )
     work = _weights_in(models[0].decoder.layers)
     drafting.steps_per_pass = max(1, _PASS_WORK[device.type] // work)
     search = Search(drafting, min(config.batch_pieces, _PASSES_PER_BATCH * drafting.steps_per_pass))

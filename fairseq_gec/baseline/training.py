@@ -174,5 +174,5 @@ def _is_whole(checkpoint: Path) -> bool:
     """The Trainer writes its state last."""
     try:
         return bool(json.loads((checkpoint / "trainer_state.json").read_bytes()))
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return False

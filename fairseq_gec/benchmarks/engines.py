@@ -1,13 +1,10 @@
 """The decoders that are timed."""
 
-import ctypes
-import sys
 from argparse import Namespace
 from collections.abc import Callable, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -18,11 +15,10 @@ from fairseq_gec.backends.own import OwnBackend
 from fairseq_gec.backends.pytorch import BeamSearch, load_torch
 from fairseq_gec.errors import InputError, import_extra
 from fairseq_gec.models.settings import DecodeConfig
-from fairseq_gec.network.hardware import choose_device
+from fairseq_gec.network.hardware import choose_device, load_cublas_12
 from fairseq_gec.search.hypothesis import Hypothesis
 from fairseq_gec.text.vocabulary import UNK
 
-_CUBLAS = "libcublas.so.12"
 Sources = Sequence[list[int]]
 Decode = Callable[[Any], Any]  # from sources to the best hypothesis of each
 
@@ -66,8 +62,8 @@ def fairseq(ensemble: Ensemble, twin: Ensemble, config: DecodeConfig, beam: int)
 def ctranslate2(ensemble: Ensemble, device: str, batch_sizes: Sequence[int]) -> Engine:
     """Greedy search in int8."""
     library, vocabularies = import_extra("ctranslate2", "bench"), ensemble.vocabularies
-    if choose_device(device).type == "cuda":
-        _load_cublas_12()
+    if choose_device(device).type == "cuda" and not load_cublas_12():
+        raise InputError("On a GPU, CTranslate2 needs: pip install nvidia-cublas-cu12")
     with TemporaryDirectory() as folder:
         _specification(library.converters.fairseq, ensemble).save(folder)
         translator = library.Translator(
@@ -95,15 +91,6 @@ def ctranslate2(ensemble: Ensemble, device: str, batch_sizes: Sequence[int]) -> 
         ]
 
     return Engine([partial(decode, size) for size in batch_sizes])
-
-
-def _load_cublas_12() -> None:
-    """CTranslate2 is built for CUDA 12, and torch brings 13."""
-    in_wheels = (Path(folder, "nvidia/cublas/lib", _CUBLAS) for folder in sys.path)
-    try:
-        ctypes.CDLL(str(next(filter(Path.is_file, in_wheels), _CUBLAS)), ctypes.RTLD_GLOBAL)
-    except OSError as error:
-        raise InputError("On a GPU, CTranslate2 needs: pip install nvidia-cublas-cu12") from error
 
 
 def _specification(converter: Any, ensemble: Ensemble) -> Any:

@@ -122,7 +122,7 @@ class Rehearsal:
     def _decoded(self, name: str) -> str:
         corrector = Corrector.load(self._checkpoint(name), [self._device])
         corrector.correct(self._sentences(), tokenized=True)
-        return f"decoded in {corrector.sentences.backends[0].precision}"
+        return "decoded"
 
     def _ensemble(self) -> str:
         ensemble = Ensemble.build(read_group(list(map(self._checkpoint, ("bf16", "fp16")))))

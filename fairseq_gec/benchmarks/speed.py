@@ -196,5 +196,5 @@ class Speed:
                 if has_threshold:
                     candidates = sure(sentence, candidates, self._backend.config)
                 edits[part.number] += self._corrector.guards[0].passed(sentence, candidates)
-        corrected = map(apply_to_words, self._sentences, edits)
+        corrected = map(apply_to_words, self._sentences, edits, strict=True)
         return self._scorer.score(list(map(" ".join, corrected))).f05

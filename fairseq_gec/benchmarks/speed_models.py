@@ -23,14 +23,14 @@ class Models:
     twin: Ensemble  # has the same logits, and may be far quicker to run
 
     @classmethod
-    def given(cls, names: Sequence[str]) -> "Models":
+    def given(cls, names: Sequence[str]) -> Models:
         ensemble = Ensemble.build(read_group(names))
         if ensemble.models[0].form != "text":
             raise InputError("CTranslate2 runs only models of the text form.")
         return cls(ensemble, ensemble)
 
     @classmethod
-    def trained(cls, overrides: Sequence[str], widening: int) -> "Models":
+    def trained(cls, overrides: Sequence[str], widening: int) -> Models:
         output = f"output={cache_folder() / 'speed_models'}"
         pipeline = Pipeline(load_recipe("speed_models", [output, *overrides]))
         pipeline.run()

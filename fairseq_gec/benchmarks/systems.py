@@ -39,7 +39,7 @@ def run_apart(function: Callable[..., Run], *arguments: object) -> Run:
 
 def run_models(models: list[str], settings: Settings, language: Language, sources: Sources) -> Run:
     corrector = SentenceCorrector.load(models, settings, language)
-    run = _timed(lambda: list(map(apply_to_words, sources, corrector.best(sources))))
+    run = _timed(lambda: list(map(apply_to_words, sources, corrector.best(sources), strict=True)))
     run.parameters = sum(backend.parameters for backend in corrector.backends)
     run.disk_bytes = sum(map(_size, models))
     return run

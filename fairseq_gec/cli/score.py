@@ -62,8 +62,10 @@ def _annotated(gold: str, source: str | None) -> list[AnnotatedSentence]:
     from fairseq_gec.preprocess.gold.reading import GoldConfig, read_gold
     from fairseq_gec.scoring.errant import annotate
 
-    files = (None, source, gold) if source else (gold, None, None)
-    config = GoldConfig("gec-only", *files, tokenized=False, sentences=None, held_out=0)
+    path, target = (None, gold) if source else (gold, None)
+    config = GoldConfig(
+        "gec-only", path, source, target, tokenized=False, sentences=None, held_out=0
+    )
     sentences = read_gold(config, Language(), build_tokenizer(TokenizerConfig(), "", ()))
     return [
         annotate(composed(each.source).split(), (composed(r).split() for r in each.references))

@@ -11,14 +11,13 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext, supp
 from itertools import chain
 from pathlib import Path
 from queue import Queue
-from typing import IO, Any, TypeVar
+from typing import IO, Any
 
 from fairseq_gec.errors import InputError
 from fairseq_gec.text.files import BYTE_ORDER_MARK, decode_lines, open_bytes
 from fairseq_gec.text.output import check_writable, writing
 from fairseq_gec.text.progress import progress
 
-Item = TypeVar("Item")
 _ITEM_CHARACTERS = 150  # a longer item counts as several
 _LINES_AHEAD = 64
 
@@ -40,7 +39,7 @@ class Input:
             self.characters += len(line)
             yield line
 
-    def batches(
+    def batches[Item](
         self, items: Iterable[Item], size: int, is_whole: Callable[[Item], bool] = lambda _: True
     ) -> Iterator[list[Item]]:
         """Of items that are read from the lines. A batch ends rather than wait long for more.

@@ -49,7 +49,7 @@ class Corrector:
         overrides: Sequence[str] = (),
         dictionary: Iterable[str] = (),
         ignore: Iterable[str] = (),
-    ) -> "Corrector":
+    ) -> Corrector:
         """Load bundled models, model folders, checkpoints or Hugging Face models.
 
         `overrides` are those of the command line, such as "decode.threshold=0.7". The words of

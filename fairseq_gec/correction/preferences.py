@@ -47,7 +47,7 @@ class Preferences:
     ignored: frozenset[str] = frozenset()
 
     @classmethod
-    def of(cls, dictionary: Iterable[str], ignore: Iterable[str]) -> "Preferences":
+    def of(cls, dictionary: Iterable[str], ignore: Iterable[str]) -> Preferences:
         if isinstance(dictionary, str) or isinstance(ignore, str):
             raise InputError("`dictionary` and `ignore` are lists of strings.")
         ignored = frozenset(name.strip().lower() for name in ignore) - {""}
@@ -58,7 +58,7 @@ class Preferences:
             )
         return cls(PersonalDictionary(dictionary), ignored)
 
-    def joined(self, other: "Preferences") -> "Preferences":
+    def joined(self, other: Preferences) -> Preferences:
         if not (self and other):
             return self or other
         words = chain(*self.dictionary.entries.values(), *other.dictionary.entries.values())

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from fairseq_gec.backends.backend import Scored
 from fairseq_gec.correction.roles import fitting
@@ -20,7 +20,6 @@ from fairseq_gec.text.tokens import Token, split_on_spaces
 
 Run = tuple[int, Prose]  # with the number of its document
 TypedEdit = tuple[Edit, str]
-Result = TypeVar("Result")
 _BATCH_CHARACTERS = 60_000
 _RUN_CHARACTERS = 20  # what a run costs beside its text
 
@@ -65,7 +64,7 @@ class Proofreading:
     def outcomes(self, runs: Iterable[Run]) -> Iterator[Outcome]:
         return self.by_batch(self._corrected, runs)
 
-    def by_batch(
+    def by_batch[Result](
         self, work: Callable[[Batch], list[Result]], runs: Iterable[Run]
     ) -> Iterator[Result]:
         """In order. Where a model takes one core, batches run side by side."""

@@ -72,7 +72,7 @@ class SentenceCorrector:
     @classmethod
     def load(
         cls, models: Models, settings: Settings, language: Language | None = None
-    ) -> "SentenceCorrector":
+    ) -> SentenceCorrector:
         """`language` is for a Hugging Face model, if neither it nor another model names one."""
         names = [models] if isinstance(models, str | Path) else list(models)
         if not names:
@@ -143,7 +143,7 @@ class SentenceCorrector:
         of_models: list[list[list[Candidate]]] = []
         for model in reversed(self.models):
             candidates, sentences = model.read(sentences)  # the first model's forms stay
-            of_models.insert(0, list(map(self._models_own, sentences, candidates)))
+            of_models.insert(0, list(map(self._models_own, sentences, candidates, strict=True)))
         of_sources = [source.propose(sentences) for source in self._sources]
         return [
             Proposals(sentence, [each[i] for each in of_models], [each[i] for each in of_sources])
@@ -159,7 +159,7 @@ class SentenceCorrector:
                 return []
             return guards.passed(sentence, sure(sentence, candidates, config or guards.config))
 
-        votes = list(map(sure_edits, of_models, self.guards))[::-1]
+        votes = list(map(sure_edits, of_models, self.guards, strict=True))[::-1]
         others = (edit for each in of_sources for edit in sure_edits(each, self.guards[0]))
         return [traced(edit, chain(*of_sources)) for edit in settled(majority(votes), others)]
 

@@ -7,10 +7,6 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import chain, islice
-from typing import TypeVar
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 
 def usable_cores() -> int:
@@ -26,7 +22,7 @@ def tune_interpreter() -> None:
     sys.setswitchinterval(0.0005)  # a thread that is back from the network should not wait long
 
 
-def in_threads(
+def in_threads[Item, Result](
     work: Callable[[Item], Result], items: Iterable[Item], workers: int
 ) -> Iterator[Result]:
     """Unlike the pool's own `map`, it reads only a few items ahead."""

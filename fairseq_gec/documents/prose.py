@@ -62,7 +62,7 @@ class Prose:
     check: Check | None = None
 
     @classmethod
-    def verbatim(cls, text: str, start: int = 0, role: Role = Role.PARAGRAPH) -> "Prose":
+    def verbatim(cls, text: str, start: int = 0, role: Role = Role.PARAGRAPH) -> Prose:
         end = start + len(text)
         return cls(text, role, [Piece(Kind.TEXT, 0, start, end, start, end)])
 

@@ -38,7 +38,7 @@ class Document(NamedTuple):
     read: Callable[[Wrapping], Iterator[Prose]]
 
     @classmethod
-    def of(cls, text: str, syntax: str = "text") -> "Document":
+    def of(cls, text: str, syntax: str = "text") -> Document:
         check_size(len(text), syntax)
         return cls(text, lambda wrapping: new_reader(syntax, wrapping)(text))
 

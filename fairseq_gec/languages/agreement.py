@@ -16,7 +16,7 @@ class Agreement(NamedTuple):
     forms: frozenset[str]
     as_modifier: frozenset[str]  # those of its readings as an adjective or a participle
 
-    def relation_to(self, head: "Agreement") -> str | None:
+    def relation_to(self, head: Agreement) -> str | None:
         """None, unless this word may be a modifier and the next has a case."""
         if not (self.as_modifier and head.forms):
             return None

@@ -39,7 +39,7 @@ class Language:
             raise ValueError("each of `lookalikes` must be one letter")
 
     @classmethod
-    def load(cls, name: str) -> "Language":
+    def load(cls, name: str) -> Language:
         """By code, or by the path of a YAML file."""
         for path in (_KNOWN_LANGUAGES / f"{name}.yaml", Path(name)):
             if path.is_file():
@@ -48,11 +48,11 @@ class Language:
         raise InputError(f"Unknown language {name!r}: give {known} or a YAML file.")
 
     @classmethod
-    def bundled(cls) -> list["Language"]:
+    def bundled(cls) -> list[Language]:
         return [cls.load(path.stem) for path in sorted(_KNOWN_LANGUAGES.glob("*.yaml"))]
 
     @classmethod
-    def guess(cls, words: Iterable[str]) -> "Language":
+    def guess(cls, words: Iterable[str]) -> Language:
         """The known language that spells the most words, if it spells half of them."""
         counts = Counter(word for word in words if word.isalpha())
 

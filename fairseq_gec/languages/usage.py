@@ -26,7 +26,7 @@ class Entry(NamedTuple):
     lexicon: str
 
     @classmethod
-    def parse(cls, row: Sequence[str], lexicon: str = "") -> "Entry":
+    def parse(cls, row: Sequence[str], lexicon: str = "") -> Entry:
         return cls(row[0].split(), row[1].split(), row[2], " ".join(row[3:]).split(), lexicon)
 
 

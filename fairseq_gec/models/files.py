@@ -9,7 +9,7 @@ import msgspec
 
 from fairseq_gec.errors import InputError
 from fairseq_gec.text.output import write_lines
-from fairseq_gec.text.records import Record, as_record
+from fairseq_gec.text.records import as_record
 
 SUBWORDS_FILE = "subwords.model"
 DICTIONARY_FILE = "dict.txt"
@@ -34,7 +34,7 @@ class Format(NamedTuple):
     version: int
     indent: int | None = None
 
-    def read(self, schema: type[Record], path: Path) -> Record:
+    def read[Record](self, schema: type[Record], path: Path) -> Record:
         try:
             values = msgspec.json.decode(path.read_bytes(), type=dict[str, Any])
         except (ValueError, RecursionError) as error:
@@ -42,7 +42,7 @@ class Format(NamedTuple):
         check_version(values.pop("format_version", None), self.version, path)
         return as_record(schema, values, path)
 
-    def find(self, schema: type[Record], folder: Path) -> Record | None:
+    def find[Record](self, schema: type[Record], folder: Path) -> Record | None:
         return self.read(schema, folder / self.name) if (folder / self.name).is_file() else None
 
     def write(self, record: Any, folder: Path) -> None:

@@ -53,7 +53,7 @@ class StoredModel:
         """The pretrained one that it stands on."""
         return self.architecture.get(_ENCODER)
 
-    def with_encoder(self, folder: str | None) -> "StoredModel":
+    def with_encoder(self, folder: str | None) -> StoredModel:
         if not (folder and self.encoder):
             return self
         return replace(

@@ -30,7 +30,7 @@ class Reading:
         return self.prefix + self.target(sentence)
 
     @classmethod
-    def read(cls, folder: Path) -> "Reading":
+    def read(cls, folder: Path) -> Reading:
         reading = READING.find(cls, folder) or cls()
         check_stored(reading.decode, folder / READING.name)
         return reading

@@ -86,7 +86,7 @@ class Settings(_Sections):
     chosen: Collection[str] = _STORED_WITH_MODEL  # the keys of `decode` that the user set
 
     @classmethod
-    def parse(cls, overrides: Sequence[str] = ()) -> "Settings":
+    def parse(cls, overrides: Sequence[str] = ()) -> Settings:
         if not overrides:  # Hydra takes longer to start than a model does
             return cls(_defaults(), chosen=())
         from fairseq_gec.config import compose_config, validated

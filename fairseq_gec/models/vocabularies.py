@@ -28,11 +28,11 @@ class Vocabularies:
         """The ids with which the decoder would copy a source."""
         return [self._target_ids[i] for i in source_ids]
 
-    def has_same_ids(self, other: "Vocabularies") -> bool:
+    def has_same_ids(self, other: Vocabularies) -> bool:
         mine, theirs = ((each.source.symbols, each.target.symbols) for each in (self, other))
         return mine == theirs
 
-    def has_same_symbols(self, other: "Vocabularies") -> bool:
+    def has_same_symbols(self, other: Vocabularies) -> bool:
         mine, theirs = ({*each.source.symbols, *each.target.symbols} for each in (self, other))
         return mine == theirs
 
@@ -41,7 +41,7 @@ class Vocabularies:
         return asdict(self)
 
     @classmethod
-    def from_state(cls, state: dict[str, Any]) -> "Vocabularies":
+    def from_state(cls, state: dict[str, Any]) -> Vocabularies:
         source, target = (
             Vocabulary(tuple(state[side]["symbols"]), state[side]["subword_model"])
             for side in ("source", "target")

@@ -1,6 +1,9 @@
 """The device and the number format that suit the hardware."""
 
+import ctypes
 import re
+import sys
+from pathlib import Path
 
 import torch
 
@@ -8,6 +11,7 @@ from fairseq_gec.errors import InputError
 from fairseq_gec.network.low_precision import has_int8
 
 PRECISIONS = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
+_CUBLAS = "libcublas.so.12"
 _ARCH = re.compile(r"(?<=^sm_)\d+")
 _INT8_WORK = 10_000_000  # multiplications a step; in a smaller model, converting eats the gain
 
@@ -21,6 +25,16 @@ def usable_gpus() -> int:
     count = torch.cuda.device_count() if torch.cuda.is_available() else 0
     visible = map(torch.cuda.get_device_capability, range(count))
     return count * all(10 * major + minor >= min(built, default=0) for major, minor in visible)
+
+
+def load_cublas_12() -> bool:
+    """Whether it can be had. CTranslate2 is built for CUDA 12, and torch brings 13."""
+    in_wheels = (Path(folder, "nvidia/cublas/lib", _CUBLAS) for folder in sys.path)
+    try:
+        ctypes.CDLL(str(next(filter(Path.is_file, in_wheels), _CUBLAS)), ctypes.RTLD_GLOBAL)
+    except OSError:
+        return False
+    return True
 
 
 def choose_device(name: str) -> torch.device:

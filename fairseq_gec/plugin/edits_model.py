@@ -27,7 +27,7 @@ class EditsModel(FairseqEncoderDecoderModel):
     encoder_class: type[EditsEncoder] = EditsEncoder
 
     @classmethod
-    def build_model(cls, cfg: EditsConfig, task: Any) -> "EditsModel":
+    def build_model(cls, cfg: EditsConfig, task: Any) -> EditsModel:
         if not hasattr(task, "vocabularies"):
             raise InputError("Models of the edits form need --task gec.")
         if not task.vocabularies.is_joined:
@@ -57,7 +57,7 @@ class EditsModel(FairseqEncoderDecoderModel):
         """The same sample with scripts as its targets, `edited` [batch, steps] and all inputs."""
         net_input, device = sample["net_input"], sample["target"].device
         sources, targets = unpad(net_input["src_tokens"]), unpad(sample["target"])
-        scripts = list(map(write_script, sources, targets))
+        scripts = list(map(write_script, sources, targets, strict=True))
         target = pad([[*script, EOS] for script in scripts], device)
         previous = pad([[EOS, *script] for script in scripts], device) % self.decoder.step_count
         inputs = list(self.encoder.inputs(sources, device))

@@ -2,6 +2,7 @@
 
 import argparse
 import functools
+import multiprocessing
 import os
 from collections.abc import Callable
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import Any
 import numpy as np
 import torch
 from fairseq import options, utils
-from fairseq.data import data_utils
+from fairseq.data import data_utils, iterators
 from fairseq.distributed import utils as distributed_utils
 from fairseq.file_io import PathManager
 from fairseq.optim.amp_optimizer import AMPOptimizer
@@ -49,6 +50,13 @@ def _keep_last_batch(batch_by_size: Function, indices: Any, *args: Any, **kwargs
     batches = batch_by_size(indices, *args, **kwargs)
     remainder = indices[sum(map(len, batches)) :]
     return [*batches, remainder] if len(remainder) else batches
+
+
+@_wraps(iterators.EpochBatchIterator, "__init__")
+def _fork_loaders(init: Function, *args: Any, **kwargs: Any) -> None:
+    """Python's other ways to start a worker would pickle the model, and import fairseq again."""
+    multiprocessing.set_start_method("fork", force=True)
+    init(*args, **kwargs)
 
 
 @_wraps(PathManager, "copy")

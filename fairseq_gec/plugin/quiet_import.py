@@ -12,7 +12,7 @@ _HARMLESS_WARNINGS = (
     r"(?s).*The strict flag in the compose API",
     r"Support for mismatched key_padding_mask and attn_mask",
     r"hydra\.experimental\.\w+\(\) is no longer experimental",
-    r".*`torch\.jit\.script(_method)?` is deprecated",
+    r".*`torch\.jit\.script(_method)?` is (deprecated|not supported)",
     r".*'pin_memory' argument is set as true but no accelerator",
 )
 
@@ -21,7 +21,9 @@ def import_fairseq() -> ModuleType:
     for message in _HARMLESS_WARNINGS:
         warnings.filterwarnings("ignore", message)
     # Shown when its source is first compiled, which uv does not do on installing.
-    warnings.filterwarnings("ignore", "invalid escape sequence", module=r".*[/\\]fairseq[/\\]")
+    warnings.filterwarnings(
+        "ignore", ".*invalid escape sequence", module=r"(.*[/\\])?fairseq[/\\.]"
+    )
     # fairseq's `basicConfig` would set the root logger to DEBUG, unless it has a handler.
     placeholder = logging.NullHandler()
     logging.root.addHandler(placeholder)

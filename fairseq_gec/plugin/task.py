@@ -4,7 +4,7 @@ import logging
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import Any, Optional
+from typing import Any
 
 import torch
 from fairseq import utils
@@ -36,7 +36,7 @@ Precision: Any = ChoiceEnum(["auto", *PRECISIONS])
 
 @dataclass
 class GecConfig(TranslationConfig):
-    language: Optional[str] = field(  # noqa: UP045 (fairseq cannot parse the newer spelling)
+    language: str | None = field(
         default=None,
         metadata={"help": f"a code such as uk, or a YAML file (default: DATA/{LANGUAGE_FILE})"},
     )
@@ -64,7 +64,7 @@ class GecTask(TranslationTask):
         self._trained: Any = None  # the model whose training batches are prepared ahead
 
     @classmethod
-    def from_vocabularies(cls, vocabularies: Vocabularies) -> "GecTask":
+    def from_vocabularies(cls, vocabularies: Vocabularies) -> GecTask:
         """A task for decoding, which needs no data folder."""
         source, target = Dictionary(), Dictionary()
         for dictionary, vocabulary in (

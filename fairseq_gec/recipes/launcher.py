@@ -24,7 +24,7 @@ class Launcher:
         self._overrides = overrides
 
     @classmethod
-    def split(cls, overrides: Sequence[str]) -> tuple["Launcher | None", list[str]]:
+    def split(cls, overrides: Sequence[str]) -> tuple[Launcher | None, list[str]]:
         """The launcher that the overrides choose, if any, and those that are the recipe's."""
         own = overrides_under(overrides, _CHOICE, "hydra.launcher.")
         return cls(own) if own else None, [each for each in overrides if each not in own]

@@ -72,7 +72,7 @@ class Pipeline:
         if self.output.is_file() or (not is_run and any(self.output.glob("*"))):
             raise InputError(f"{self.output} exists and is not a run's folder: set another output.")
 
-    def _add_system(self, recipe: Recipe, start: "Start | None") -> System:
+    def _add_system(self, recipe: Recipe, start: Start | None) -> System:
         """Each kind takes seconds to import, and a corpus alone needs neither."""
         if recipe.baseline:
             from fairseq_gec.recipes.training.baseline_system import BaselineSystem

@@ -24,7 +24,7 @@ def fit_rule(
     file: Path,
     trained_share: float,
     folder: Path,
-    also: Sequence["_Labels"] = (),
+    also: Sequence[_Labels] = (),
 ) -> dict[str, Any]:
     """Writes the calibration into `folder`, and returns its figures."""
     from fairseq_gec.assessment.assessor import Assessor

@@ -12,7 +12,7 @@ class Axis:
     ticks: list[float]
 
     @classmethod
-    def over(cls, title: str, values: list[float]) -> "Axis":
+    def over(cls, title: str, values: list[float]) -> Axis:
         """About five round ticks that span the values."""
         low, high = min(values), max(values)
         rough = (high - low or abs(high) or 1) / 5

@@ -41,7 +41,7 @@ def confidence_intervals(judgements: Sequence[Judgement]) -> dict[str, tuple[flo
     """95% percentile intervals of precision, recall and F0.5."""
     [measures] = _resample(judgements)
     return {
-        name: tuple(np.percentile(values, [2.5, 97.5]).tolist())
+        name: (float(np.percentile(values, 2.5)), float(np.percentile(values, 97.5)))
         for name, values in measures.items()
     }
 

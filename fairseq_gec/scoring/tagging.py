@@ -32,7 +32,7 @@ class TaggedWord(NamedTuple):
     tag_: str
 
     @classmethod
-    def of(cls, word: str, lemma: str, pos: int, tag: str = "") -> "TaggedWord":
+    def of(cls, word: str, lemma: str, pos: int, tag: str = "") -> TaggedWord:
         return cls(word, word, word.lower(), word.lower(), lemma, pos, tag)
 
 

@@ -84,7 +84,9 @@ class Drafter:
     def force(self, numbers: list[int], targets: list[list[int]]) -> list[list[tuple[float, int]]]:
         """The steps that write each target from the source of its number, with their scores."""
         if self._models.form == "edits":
-            targets = list(map(write_script, (self.drafts[n].source for n in numbers), targets))
+            targets = list(
+                map(write_script, (self.drafts[n].source for n in numbers), targets, strict=True)
+            )
         steps = [[*target, EOS] for target in targets]
         drafts = [ScriptDraft([], number, slot) for slot, number in enumerate(numbers)]
         scores = iter(self._check(drafts, steps).tolist())

@@ -20,7 +20,7 @@ class Hypothesis(NamedTuple):
     @classmethod
     def from_text(
         cls, source: Sequence[int], target: Sequence[int], log_probs: Sequence[float], score: float
-    ) -> "Hypothesis":
+    ) -> Hypothesis:
         """`log_probs` are those of the target's pieces and of its EOS."""
         script = write_script(source, target)
         of_steps = []

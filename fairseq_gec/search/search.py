@@ -2,14 +2,12 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import TypeVar
 
 from fairseq_gec.search.drafting import Drafter, Models
 from fairseq_gec.search.hypothesis import Hypothesis
 from fairseq_gec.search.nbest import Key, nbest_by_deviations
 from fairseq_gec.text.script import DELETE, run_script
 
-Result = TypeVar("Result")
 Sources = Sequence[list[int]]
 
 
@@ -40,7 +38,7 @@ class Search:
 
         return self._draft(sources, self._batch_pieces, force)
 
-    def _draft(
+    def _draft[Result](
         self, sources: Sources, pieces: int, search: Callable[[Drafter, list[int]], list[Result]]
     ) -> list[Result]:
         found: dict[int, Result] = {}

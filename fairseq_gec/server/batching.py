@@ -6,13 +6,11 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from itertools import chain, islice
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from fairseq_gec.server.refusal import Refusal
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
-Work = Callable[[Sequence[Item]], list[Result]]  # a result for each item
+type Work[Item, Result] = Callable[[Sequence[Item]], list[Result]]  # a result for each item
 LONG = 10_000  # characters: a longer request waits apart, so that it delays no short one
 _BATCH, _WAITING = 20_000, 2_000_000  # characters
 _LEAST_SIZE = 200
@@ -76,7 +74,9 @@ class Batcher:
     def __init__(self, threads: int) -> None:
         self._short, self._long = _Lane(threads), _Lane(1)
 
-    async def run(self, work: Work[Item, Result], items: Sequence[Item], size: int) -> list[Result]:
+    async def run[Item, Result](
+        self, work: Work[Item, Result], items: Sequence[Item], size: int
+    ) -> list[Result]:
         job = _Job(work, items, size + _LEAST_SIZE * max(len(items) // 10, 1), Future())
         (self._long if job.size > LONG else self._short).add(job)
         return await asyncio.wrap_future(job.future)

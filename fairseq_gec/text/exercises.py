@@ -73,7 +73,7 @@ class Exercise:
                 raise InputError("the spans {}:{} and {}:{} overlap".format(*first, *second))
 
     @classmethod
-    def from_record(cls, record: Any) -> "Exercise":
+    def from_record(cls, record: Any) -> Exercise:
         is_record = isinstance(record, Mapping) and isinstance(record.get("text"), str)
         answers = record.get("answers") if is_record else None
         if not isinstance(answers, list) or not all(isinstance(each, Mapping) for each in answers):

@@ -2,16 +2,14 @@
 
 from dataclasses import fields
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 
 from fairseq_gec.errors import InputError
 
-Record = TypeVar("Record")
 
-
-def as_record(schema: type[Record], values: Any, path: Path) -> Record:
+def as_record[Record](schema: type[Record], values: Any, path: Path) -> Record:
     try:
         record = msgspec.convert(values, schema)
     except ValueError as error:

@@ -27,18 +27,18 @@ class Vocabulary:
     subword_model: bytes | None = None
 
     @classmethod
-    def from_subwords(cls, path: Path) -> "Vocabulary":
+    def from_subwords(cls, path: Path) -> Vocabulary:
         return cls.from_subword_model(path.read_bytes())
 
     @classmethod
-    def from_subword_model(cls, model: bytes) -> "Vocabulary":
+    def from_subword_model(cls, model: bytes) -> Vocabulary:
         """Every piece of a SentencePiece model, so that no text is ever unknown."""
         processor = SentencePieceProcessor(model_proto=model)
         pieces = processor.id_to_piece(list(range(len(processor))))
         return cls((*SPECIALS, *(piece for piece in pieces if piece not in SPECIALS)), model)
 
     @classmethod
-    def from_files(cls, dictionary: Path, subwords: Path) -> "Vocabulary":
+    def from_files(cls, dictionary: Path, subwords: Path) -> Vocabulary:
         symbols = (line.rsplit(" ", 1)[0] for line in read_lines(dictionary))
         return cls((*SPECIALS, *symbols), subwords.read_bytes())
 

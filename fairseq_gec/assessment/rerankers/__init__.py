@@ -17,7 +17,7 @@ class Candidate(NamedTuple):
     reference: str
 
     @classmethod
-    def of(cls, source: Sequence[str], edits: list[Edit], reference: Sequence[str]) -> "Candidate":
+    def of(cls, source: Sequence[str], edits: list[Edit], reference: Sequence[str]) -> Candidate:
         return cls(*map(" ".join, (source, apply_to_words(source, edits), reference)))
 
 

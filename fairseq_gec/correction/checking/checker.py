@@ -47,7 +47,7 @@ class Checker:
         overrides: Sequence[str] = (),
         dictionary: Iterable[str] = (),
         ignore: Iterable[str] = (),
-    ) -> "Checker":
+    ) -> Checker:
         """As `Corrector.load`, but the models may be for several languages. By default: uk, ru."""
         names = [models] if isinstance(models, str | Path) else models or _DEFAULT_MODELS
         preferences = Preferences.of(dictionary, ignore)

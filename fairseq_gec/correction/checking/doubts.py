@@ -37,7 +37,7 @@ class Doubts:
     def of(self, sentences: Sequence[Sentence]) -> list[list[Doubt]]:
         """In order, and none overlap."""
         usage = self._lexicon.propose(sentences) if self._lexicon else [[] for _ in sentences]
-        return list(map(self._of_one, self._corrector.proposals(sentences), usage))
+        return list(map(self._of_one, self._corrector.proposals(sentences), usage, strict=True))
 
     def _of_one(self, proposals: Proposals, usage: list[Candidate]) -> list[Doubt]:
         corrector, sentence = self._corrector, proposals.sentence

@@ -43,4 +43,4 @@ def misspelt(sentences: Iterable[str], materials: Materials) -> Iterator[Pair]:
             "" if a.isalpha() and b.islower() and rng.random() < _GLUED else " "
             for a, b in pairwise(words)
         ]
-        yield "".join(map(str.__add__, words, [*spaces, ""])), sentence
+        yield "".join(map(str.__add__, words, [*spaces, ""], strict=False)), sentence

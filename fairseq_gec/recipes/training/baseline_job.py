@@ -19,7 +19,7 @@ def correct(
 ) -> list[list[str]]:
     config = replace(Settings.parse().decoding(reading.decode), beam=1)
     corrector = SentenceCorrector([HuggingFaceBackend(model, tokenizer, reading, config)])
-    return list(map(apply_to_words, sources, corrector.best(sources)))
+    return list(map(apply_to_words, sources, corrector.best(sources), strict=True))
 
 
 if __name__ == "__main__":

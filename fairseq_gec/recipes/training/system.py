@@ -43,7 +43,7 @@ class System(ABC):
         """Returns the stage and the checkpoint that goes on. `later` updates follow it."""
 
     @abstractmethod
-    def export(self, model: Path, decode: DecodeConfig) -> dict[str, "SentenceCorrector"]:
+    def export(self, model: Path, decode: DecodeConfig) -> dict[str, SentenceCorrector]:
         """Write the model folder. Returns each seed and then their ensemble, to be scored."""
 
     @abstractmethod
