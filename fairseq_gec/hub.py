@@ -58,12 +58,13 @@ def load_pretrained(auto_class: str, name: str | Path, **options: Any) -> Any:
 def load_tokenizer(name: str | Path) -> Any:
     """transformers takes any T5's pieces for Unigram's, with the unknown at 2. ruT5's differ."""
     tokenizer, transformers = load_pretrained("AutoTokenizer", name), import_transformers()
-    if not isinstance(tokenizer, transformers.T5Tokenizer) or not tokenizer.vocab_file:
+    file = getattr(tokenizer, "vocab_file", None)
+    if not (file and isinstance(tokenizer, transformers.T5Tokenizer)):
         return tokenizer
     from tokenizers import models
     from transformers.convert_slow_tokenizer import generate_merges, import_protobuf
 
-    spec = import_protobuf().ModelProto.FromString(Path(tokenizer.vocab_file).read_bytes())
+    spec = import_protobuf().ModelProto.FromString(Path(file).read_bytes())
     is_bpe = spec.trainer_spec.model_type == spec.trainer_spec.BPE
     if not is_bpe and spec.trainer_spec.unk_id == _T5_UNKNOWN:
         return tokenizer

@@ -127,4 +127,4 @@ def test_the_gpu_paths_are_rehearsed_at_toy_size(tmp_path):
         "fairseq-gec", "benchmark", "gpu", "-o", tmp_path, env={"CUDA_VISIBLE_DEVICES": ""}
     )
     assert result.stdout.count("| ok ") == 8 and "toy size" in result.stdout
-    assert "6 updates" in result.stdout and "2 of 2 outputs" in result.stdout
+    assert "6 updates" in result.stdout and "within 1% of fairseq" in result.stdout

@@ -115,11 +115,14 @@ def test_the_real_encoder_gives_each_word_its_own_tokens():
     assert encoder.encode(inputs)[0].isfinite().all()
 
 
-def test_a_partner_lends_its_subwords_and_stays_through_adapting(encoder, toy_gold, tmp_path):
-    partner, quick = ROOT / "tests/stored/0.2.0/model", [toy_gold, "finetune.updates=1"]
+def test_a_partner_lends_its_subwords_and_stays_through_adapting(cli, encoder, toy_gold, tmp_path):
+    partner, quick = (
+        ROOT / "tests/stored/0.2.0/model",
+        [toy_gold, "finetune.updates=3", "gold.sentences=50"],
+    )
     large = ["start=null", "model=edits_pretrained", f"model.pretrained_encoder={encoder}"]
-    run("fairseq-gec", "run", *TOY, *quick, *large, f"partner={partner}", f"output={tmp_path}/a")
-    run("fairseq-gec", "run", *TOY, *quick, f"start={tmp_path}/a/model", f"output={tmp_path}/b")
+    cli("run", *TOY, *quick, *large, f"partner={partner}", f"output={tmp_path}/a")
+    cli("run", *TOY, *quick, f"start={tmp_path}/a/model", f"output={tmp_path}/b")
     weights = [
         [load_file(each.weights) for each in read_group([folder])]
         for folder in (tmp_path / "a/model", tmp_path / "b/model", partner)

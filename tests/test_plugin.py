@@ -238,6 +238,8 @@ def test_word_features_tell_what_the_dictionary_knows():
 @pytest.mark.parametrize(("major", "expected"), [(9, "bf16"), (7, "fp16"), (6, "fp32")])
 def test_precision_follows_the_gpu(monkeypatch, major, expected):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 1)
+    monkeypatch.setattr(torch.cuda, "get_arch_list", lambda: ["sm_60"])
     monkeypatch.setattr(torch.cuda, "get_device_capability", lambda _: (major, 0))
     assert choose_precision("auto", torch.device("cuda")) == expected
     common = argparse.Namespace(bf16=False, fp16=False, amp=False, cpu=False)

@@ -39,7 +39,10 @@ def test_stanza_reuses_what_it_has_downloaded(stanza_model, tmp_path):
     shutil.copy(stanza_model, folder / "toy.pt")
     model = {"toy": {"md5": hashlib.md5(stanza_model.read_bytes()).hexdigest()}}
     packages = {"default": {"tokenize": "toy"}}
-    index = {"uk": {"tokenize": model, "packages": packages, "lang_name": "Ukrainian"}}
+    index = {
+        "url": "none",
+        "uk": {"tokenize": model, "packages": packages, "lang_name": "Ukrainian"},
+    }
     (tmp_path / "resources.json").write_text(json.dumps(index))
     # With no address for its index, any download fails before it reaches a network.
     offline = {"STANZA_RESOURCES_DIR": str(tmp_path), "STANZA_RESOURCES_URL": "none"}

@@ -18,4 +18,4 @@ finetune:
   tokens_per_update: 3000
   checkpoint_every: 100
   keep: last  # a small held-out slice would choose by chance
-  options: {lr: 0.0004, warmup_updates: 10, dropout: 0.1, disable_validation: true}
+  options: {lr: 0.0007, warmup_updates: 10, dropout: 0.1, disable_validation: true}

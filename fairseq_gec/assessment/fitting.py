@@ -27,7 +27,7 @@ from fairseq_gec.text.exercises import Exercise
 
 _LENT = "from other labels"
 _FOLDS = 5
-_INVERSE_PENALTY = 0.3
+_PENALTY = 1 / 0.3
 _FOREST = {
     "n_estimators": 100,
     "min_samples_leaf": 3,
@@ -90,7 +90,7 @@ def fit(
         return chances
 
     forest = ExtraTreesClassifier(**_FOREST).fit(features, all_errors)
-    regression = LogisticRegression(C=_INVERSE_PENALTY, max_iter=2000).fit(features, all_errors)
+    regression = LogisticRegression(alpha=_PENALTY, max_iter=2000).fit(features, all_errors)
     # The two count alike. Their sum is scaled to a probability on answers that neither has seen.
     sums = [
         [forest_feature(vote) + logit(min(p, _SUREST))]

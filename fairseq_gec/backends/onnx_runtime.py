@@ -29,7 +29,7 @@ def load_onnx(
     if config.average_weights:
         check_uniform(models)
         weights = [{k: np.stack([w[k] for w in weights]).mean(0, np.float32) for k in weights[0]}]
-    networks = list(map(_Network, models, graphs, weights, strict=True))
+    networks = list(map(_Network, models, graphs, weights, strict=False))  # averaging leaves one
     readers = [partial(EditsPasses, network) for network in networks]
     search = Search(Models(readers, vocabularies, "edits"), config.batch_pieces)
     parameters = sum(weight.size for each in weights for weight in each.values())

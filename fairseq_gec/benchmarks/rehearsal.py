@@ -1,5 +1,6 @@
 """Every path that a GPU takes, briefly. Without a GPU, the same at toy size."""
 
+import importlib
 import multiprocessing
 import os
 import platform
@@ -13,7 +14,6 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from fairseq_cli.train import cli_main
 
 from fairseq_gec import __version__
 from fairseq_gec.backends.ensemble import Ensemble
@@ -27,7 +27,6 @@ from fairseq_gec.network.hardware import usable_gpus
 from fairseq_gec.preprocess.pairs import read_pairs
 from fairseq_gec.recipes.pipeline import Pipeline
 from fairseq_gec.recipes.recipe import load_recipe
-from fairseq_gec.search.hypothesis import Hypothesis
 from fairseq_gec.text.script import run_script
 
 _GOLD = "gold.path=written:uk/pairs.tsv", "gold.held_out=0.01", "pretrain.updates=0", "cores=1"
@@ -37,6 +36,7 @@ _TOY_SIZES = " ".join(
     for side in ("encoder", "decoder")
     for option in ("layers 1", "embed-dim 32", "ffn-embed-dim 64", "attention-heads 2")
 )
+_TOLERANCE = 0.01
 _ADAM = "--optimizer adam --lr 0.0002 --lr-scheduler inverse_sqrt --warmup-updates 100"
 _MUON = "--optimizer muon --lr 0.001 --predict-forms"
 
@@ -106,7 +106,7 @@ class Rehearsal:
             *("--save-interval", "10000", "--validate-interval", "10000", "--no-epoch-checkpoints"),
             *("--save-dir", str(self.folder / name), *["--cpu"] * (not self.gpus), *map(str, more)),
         ]
-        cli_main()
+        importlib.import_module("fairseq_cli.train").cli_main()
         state = torch.load(self._checkpoint(name), "cpu", weights_only=True, mmap=True)
         if not all(each.isfinite().all() for each in state["model"].values()):
             raise InputError("Some weights are not finite.")
@@ -131,22 +131,21 @@ class Rehearsal:
         load_torch(ensemble, config).search.best(sources)  # in the hardware's own precision
         ours = load_torch(ensemble, exact := replace(config, precision="fp32")).search
         theirs = BeamSearch(ours.models, ensemble.models, exact)
-        # An undertrained model may not stop, and the two searches cut it off at different lengths.
-        pairs = zip(ours.best(sources), theirs.best(sources), sources, strict=True)
-        same = sum(_opening(a, s) == _opening(b, s) for a, b, s in pairs)
-        if same < 0.9 * len(sources):
-            raise InputError(f"Only {same} of {len(sources)} outputs are fairseq's.")
-        return f"{same} of {len(sources)} outputs are fairseq's greedy ones"
+        ours.best(sources)
+        # Our search copies where an undertrained model does not stop, so scores are compared.
+        found = theirs.best(sources)
+        targets = [[run_script(s, h.script)] for s, h in zip(sources, found, strict=True)]
+        scored = zip(ours.likelihoods(sources, targets), found, strict=True)
+        gap = max(abs(sum(own) / sum(each.log_probs) - 1) for [own], each in scored)
+        if not gap < _TOLERANCE:
+            raise InputError(f"Our log-probabilities differ from fairseq's by {gap:.1%}.")
+        return f"log-probabilities within {_TOLERANCE:.0%} of fairseq's, in fp32"
 
     def _baseline(self) -> str:
         small = f"finetune.updates={self._updates // 2}", "gold.sentences=400", "seeds=[1]"
         output = f"output={self.folder / 'baseline'}"
         Pipeline(load_recipe("baseline_demo", [*_GOLD, *_NO_NOISE, *small, output])).run()
         return "an untrained tiny mT5, trained and scored"
-
-
-def _opening(hypothesis: Hypothesis, source: list[int]) -> list[int]:
-    return run_script(source, hypothesis.script)[: len(source)]
 
 
 def machine() -> str:

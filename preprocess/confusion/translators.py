@@ -18,6 +18,10 @@ _MAX_PIECES = 250
 def load_translator(name: str, engine: str, gpu: bool, batch_sentences: int) -> Translate:
     tokenizer = load_pretrained("AutoTokenizer", name)
     has_ctranslate2 = importlib.util.find_spec("ctranslate2") is not None
+    if gpu and engine != "transformers":
+        from fairseq_gec.network.hardware import load_cublas_12  # which imports torch
+
+        has_ctranslate2 = has_ctranslate2 and load_cublas_12()
     use_ctranslate2 = engine == "ctranslate2" or (engine == "auto" and has_ctranslate2)
     load = _ctranslate2 if use_ctranslate2 else _transformers
     search = load(name, tokenizer, "cuda" if gpu else "cpu")
