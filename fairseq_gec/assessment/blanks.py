@@ -15,6 +15,7 @@ from fairseq_gec.text.sentences import split_sentences
 from fairseq_gec.text.tokens import plain, tokenize
 
 _REACH = 600  # characters on either side of an answer, in a sentence that runs on
+_PARAGRAPH = 150  # characters on either side of its sentence
 _PARTNER_WORDS = 2  # at most, between two answers that depend on each other
 _WORD_BEFORE, _WORD_AFTER = regex.compile(r"(?r)[\p{L}\p{M}]+"), regex.compile(r"[\p{L}\p{M}]+")
 
@@ -71,6 +72,11 @@ class Context:
     language: Language
     fit: Callable[[Sentence], Sentence]  # cuts it down to what the model can read
     blanks: list[Blank] = field(default_factory=list)
+
+    def paragraph(self) -> str:
+        """The text close by, on the same line."""
+        before = self.text[max(self.start - _PARAGRAPH, 0) : self.start].rpartition("\n")[2]
+        return f"{before} {self.text[self.end : self.end + _PARAGRAPH].partition('\n')[0]}"
 
     def sentence(self, focus: Blank, fillings: Mapping[Blank, str]) -> Sentence:
         text, position, span = "", max(self.start, focus.answer.start - _REACH), (0, 0)

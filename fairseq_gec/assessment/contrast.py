@@ -88,7 +88,7 @@ def evidence(
         _doubts(*among, scores)
         | {f"alone, {name}": value for name, value in _doubts(*alone, scores).items()}
         | _rewrites(*among, scores)
-        | surroundings.features(*among)
+        | surroundings.features(*among, blank.context.paragraph())
         | (blank.difference.features if blank.difference else {})
         | {"has partners": float(len(blank.partners()) > 1)}
         | ({f"cause: {blank.cause.rule}": 1.0} if blank.cause else {})

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 import torch
@@ -136,7 +137,7 @@ class Rehearsal:
         found = theirs.best(sources)
         targets = [[run_script(s, h.script)] for s, h in zip(sources, found, strict=True)]
         scored = zip(ours.likelihoods(sources, targets), found, strict=True)
-        gap = max(abs(sum(own) / sum(each.log_probs) - 1) for [own], each in scored)
+        gap = max(abs(fmean(own) / each.score - 1) for [own], each in scored)
         if not gap < _TOLERANCE:
             raise InputError(f"Our log-probabilities differ from fairseq's by {gap:.1%}.")
         return f"log-probabilities within {_TOLERANCE:.0%} of fairseq's, in fp32"

@@ -97,6 +97,8 @@ class Rewording:
         for role in dict.fromkeys(each.role for each in old):
             own = [each.own for each in old if each.role == role]
             slots = [slot for slot in _USUAL_FIRST if all(slot in each for each in own)]
+            if role == VERB and slots[1:]:  # `носить` is also a clipped infinitive, but seldom
+                slots = [slot for slot in slots if slot != "infn:"]
             if role == NOUN and before:
                 slots = [slot for slot in slots if plain_slot(slot) in before.slots]
             if role == MODIFIER and (following := self._paradigms.phrase(words, start)):

@@ -16,7 +16,7 @@ from fairseq_gec.text.tokenizers import Tokenizer
 from fairseq_gec.text.vocabulary import Vocabulary
 
 _ONE_PASS_FROM, _MOST_PASSES = 20_000, 8  # sentences, and passes
-_FEWEST_REPLAYED, _MOST_REPLAYED = 1000, 20_000
+_FEWEST_REPLAYED, _MOST_REPLAYED = 3000, 20_000
 
 
 def with_replay(

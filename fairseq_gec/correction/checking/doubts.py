@@ -15,6 +15,7 @@ from fairseq_gec.text.edits import Edit
 
 _LEAST = {"threshold": 0.3, "form_threshold": 0.35}
 _DOUBTED_FORM = 0.4  # the model's chance that another form belongs there
+_LONGEST_DOUBTED = 13  # tokens: in a longer sentence, such a doubt is nearly always wrong
 _EVEN = 0.5  # the confidence of what has no estimate
 _SHORTEST_UNKNOWN = 4  # letters; a shorter word is likelier an abbreviation
 _COMMON = 6.0  # the log of a word's count in 100 million: such a word is just too new
@@ -80,6 +81,8 @@ class Doubts:
         if sentence.expected is None or any(
             map(str.isalpha, "".join(e.replacement for e in edits))
         ):
+            return
+        if len(sentence.words) > _LONGEST_DOUBTED:
             return
         i = int(sentence.expected[:, KEPT].argmin())
         chance, word = float(1 - sentence.expected[i, KEPT]), sentence.words[i]

@@ -59,7 +59,8 @@ class Spelling(Source):
 
     def rivals(self, word: str, is_first: bool) -> list[str]:
         """The likeliest first, even if the word itself is likelier."""
-        return _ranked(self._chances(word, is_first) or {})
+        chances = self._chances(word, is_first) or {}
+        return [each for each in _ranked(chances) if chances[each] >= _OFFERED and " " not in each]
 
     def _candidates(self, sentence: Sentence) -> Iterator[Candidate]:
         words, expected = sentence.words, sentence.expected

@@ -78,7 +78,7 @@ class Causes:
 def _of_capital(change: Change) -> Cause:
     old = " ".join(change.words[change.edit.start : change.edit.end])
     if sum(map(str.isupper, change.edit.replacement)) < sum(map(str.isupper, old)):
-        return Cause("LOWER_CASE")
+        return Cause("LOWER_CASE", "inside" * change.edit.replacement[0].isupper())
     return Cause("SENTENCE_CAPITAL" if all(map(is_punctuation, change.before)) else "CAPITAL")
 
 

@@ -15,6 +15,8 @@ let [findings, skipped, active, timer, asked, isChecked] = [[], 0, null, 0, 0, f
 
 const identity = (finding) => `${finding.rule} ${text.slice(Math.max(finding.start - 12, 0), finding.end)}`;
 const shown = () => findings.filter((each) => !dismissed.has(identity(each)));
+// A mere guess, such as at an unknown word, is left for the writer to accept by itself.
+const isSafe = (finding) => finding.is_sure || (finding.confidence > 0.9 && finding.replacements.length > 0);
 
 async function check() {
   const [turn, sent] = [++asked, text];
@@ -119,7 +121,7 @@ function render() {
 
   const clean = skipped ? t("skipped", skipped) : t("clean");
   $("count").textContent = visible.length ? t("count", visible.length) : isChecked && text.trim() ? clean : "";
-  $("accept-all").hidden = !visible.some((each) => each.replacements.length);
+  $("accept-all").hidden = !visible.some(isSafe);
   $("example").hidden = Boolean(text);
   $("undo").disabled = !history.past.length;
   $("dictionary").hidden = !dictionary.size;
@@ -186,7 +188,7 @@ box.onclick = () => {
   activate(shown().find((each) => start === end && each.start <= start && start <= each.end) ?? null);
 };
 $("accept-all").onclick = () => {
-  const fixed = shown().filter((each) => each.replacements.length);
+  const fixed = shown().filter(isSafe);
   const parts = fixed.map((each, i) => text.slice(fixed[i - 1]?.end ?? 0, each.start) + each.replacements[0]);
   change(parts.join("") + text.slice(fixed.at(-1).end));
   $("undo").focus();

@@ -12,6 +12,7 @@ rules:
   SENTENCE_CAPITAL: 'A sentence starts with a capital letter.'
   CAPITAL: 'Here “{new}” takes a capital letter.'
   LOWER_CASE: 'Here “{new}” takes no capital letter.'
+  LOWER_CASE inside: '“{new}” has no capital inside it.'
   PREPOSITION_CASE: '“{head}” takes the {expected}: “{new}”.'
   PREPOSITION_CASE here: 'Here “{head}” takes the {expected}: “{new}”.'
   PREPOSITION_CASE form: '“{head}” takes another case: “{new}”.'

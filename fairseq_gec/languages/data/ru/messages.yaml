@@ -12,6 +12,7 @@ rules:
   SENTENCE_CAPITAL: 'Предложение начинается с прописной буквы.'
   CAPITAL: 'Здесь «{new}» пишется с прописной буквы.'
   LOWER_CASE: 'Здесь «{new}» пишется со строчной буквы.'
+  LOWER_CASE inside: 'Внутри «{new}» прописная буква не нужна.'
   PREPOSITION_CASE: 'Предлог «{head}» требует {expected} падежа: «{new}».'
   PREPOSITION_CASE here: 'Здесь предлог «{head}» требует {expected} падежа: «{new}».'
   PREPOSITION_CASE form: 'Предлог «{head}» требует другого падежа: «{new}».'

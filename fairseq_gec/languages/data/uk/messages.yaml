@@ -12,6 +12,7 @@ rules:
   SENTENCE_CAPITAL: 'Речення починають з великої літери.'
   CAPITAL: 'Тут «{new}» пишуть з великої літери.'
   LOWER_CASE: 'Тут «{new}» пишуть з малої літери.'
+  LOWER_CASE inside: 'Усередині «{new}» велика літера не потрібна.'
   PREPOSITION_CASE: 'Прийменник «{head}» вимагає {expected} відмінка: «{new}».'
   PREPOSITION_CASE here: 'Тут прийменник «{head}» вимагає {expected} відмінка: «{new}».'
   PREPOSITION_CASE form: 'Прийменник «{head}» вимагає іншого відмінка: «{new}».'
