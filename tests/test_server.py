@@ -67,6 +67,12 @@ def test_annotated_text_keeps_its_markup(client):
     assert found == [("не<b>бачу", "не <b>бачу"), ("і", "і,"), ("це", "Це")]
 
 
+def test_a_text_that_is_not_encoded(client):
+    body = "text=Тут 5% & R&D, і я бачу що це так.&language=uk-UA".encode()
+    [match] = client.post("/v2/check", content=body).json()["matches"]
+    assert match["offset"] == 18
+
+
 def test_rules_are_switched_off_and_on(client):
     def ids(**form):
         return [

@@ -1,6 +1,7 @@
 """What every request passes first: the Host header, the key and the limits on size."""
 
 import hmac
+import re
 import sys
 import traceback
 from collections.abc import Collection
@@ -17,6 +18,7 @@ LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
 MAX_BODY, MAX_FILE = 8_000_000, 32_000_000  # bytes
 _HELD_BYTES = 256_000_000  # of all the bodies at one time
 _MOST_FIELDS = 1000
+_RAW_AMPERSAND = re.compile(r"(?a)&(?!\w{1,40}=|&|$)")  # LibreOffice 7.4 encodes nothing
 _KEYED = ("/v1/", "/v2/check")
 _HEADERS = [
     (b"content-security-policy", b"default-src 'self'; frame-ancestors 'none'"),
@@ -36,7 +38,7 @@ def form_of(request: Request, body: bytes) -> dict[str, str]:
     """LanguageTool reads the query too."""
     fields = b"&".join((request.scope["query_string"], body)).decode(errors="replace")
     try:
-        return dict(parse_qsl(fields, keep_blank_values=True, max_num_fields=_MOST_FIELDS))
+        return dict(parse_qsl(_RAW_AMPERSAND.sub("%26", fields), keep_blank_values=True, max_num_fields=_MOST_FIELDS))
     except ValueError as error:
         raise Refusal(400, "The form has too many fields.") from error
 
