@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from fairseq_gec.scoring.scorer import Score, Scorer
     from fairseq_gec.text.exercises import Answer, Exercise
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "Answer",
     "AssessedAnswer",

@@ -1,5 +1,5 @@
 # @package _global_
-# The recipe of `ru-large`: adapters on XLM-R, which average with `ru`.
+# Adapters on XLM-R, which average with `ru`.
 defaults:
   - ru_grammar
   - override /model: edits_pretrained

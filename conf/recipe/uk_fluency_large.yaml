@@ -1,11 +1,11 @@
 # @package _global_
-# The recipe of `uk-fluency-large`: the network of `uk-large`, on UA-GEC's other track.
+# The model of uk_large, on UA-GEC's other track.
 defaults:
   - uk_fluency
   - _self_
 
 output: runs/uk_fluency_large
-start: uk-large
+start: runs/uk_large/model
 partner: uk-fluency
 tokens_per_device: 1500
 gold:

@@ -1,5 +1,5 @@
 # @package _global_
-# The recipe of `uk-large`: adapters on XLM-R, which average with `uk`.
+# Adapters on XLM-R, which average with `uk`.
 defaults:
   - uk_grammar
   - override /model: edits_pretrained
