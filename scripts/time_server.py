@@ -61,7 +61,9 @@ with subprocess.Popen([*COMMAND, "serve", "--port=0"], stderr=subprocess.PIPE) a
         found = ask("/v1/correct", paragraphs, CLIENTS)
         share = of_command / (time.perf_counter() - started)
         same = sum(a["corrected"] == b for (a, _), b in zip(found, corrected, strict=True))
-        print(f"{CLIENTS} clients: {share:.0%} of the command's throughput; {same} of 2000 the same")
+        print(
+            f"{CLIENTS} clients: {share:.0%} of the command's throughput; {same} of 2000 the same"
+        )
         seconds = median(each for _, each in ask("/v1/check", of_fifty, 1))
         print(f"50 words: {1000 * seconds:.0f} ms at the median", flush=True)
         requests = islice(cycle(lines), int(sys.argv[2]) if sys.argv[2:] else 0)

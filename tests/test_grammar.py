@@ -15,7 +15,7 @@ from fairseq_gec.correction.sources.model import ModelSource
 from fairseq_gec.correction.sources.source import Sentence
 from fairseq_gec.languages.expectation import CLASSES, KEPT
 from fairseq_gec.languages.language import Language
-from fairseq_gec.languages.spelling_model import SpellingModel
+from fairseq_gec.languages.orthography.spelling_model import SpellingModel
 from fairseq_gec.languages.usage import Usage, read_entries
 from fairseq_gec.models.settings import Settings
 

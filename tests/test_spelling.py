@@ -5,11 +5,11 @@ from random import Random
 import pytest
 
 from fairseq_gec import Corrector, InputError
-from fairseq_gec.languages.frequencies import Frequencies, pack_frequencies
-from fairseq_gec.languages.joins import Joiner
 from fairseq_gec.languages.language import Language
-from fairseq_gec.languages.spelling_model import SpellingModel, best_rival
-from fairseq_gec.languages.suggestions import Suggester
+from fairseq_gec.languages.orthography.frequencies import Frequencies, pack_frequencies
+from fairseq_gec.languages.orthography.joins import Joiner
+from fairseq_gec.languages.orthography.spelling_model import SpellingModel, best_rival
+from fairseq_gec.languages.orthography.suggestions import Suggester
 from fairseq_gec.models.files import SPELLING
 from fairseq_gec.models.names import BUNDLED
 from fairseq_gec.recipes.data.spelling_fit import fit_spelling

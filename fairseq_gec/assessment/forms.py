@@ -11,7 +11,7 @@ from fairseq_gec.languages.explanations.cause import Cause
 from fairseq_gec.languages.grammar import changes, is_aspect_pair, value_of
 from fairseq_gec.languages.language import Language
 from fairseq_gec.languages.morphology import Reading, morphology_of
-from fairseq_gec.languages.spelling import Speller
+from fairseq_gec.languages.orthography.spelling import Speller
 from fairseq_gec.text.tokens import detokenize, is_punctuation, plain, spaced
 
 _SHORT_FORMS = {"ADJS": "short", "ADJF": "full", "COMP": "comparative"}

@@ -10,7 +10,7 @@ from fairseq_gec.languages.data_files import rows
 from fairseq_gec.languages.grammar import CATEGORIES
 from fairseq_gec.languages.language import Language
 from fairseq_gec.languages.morphology import Reading, morphology_of
-from fairseq_gec.languages.spelling_model import SpellingModel
+from fairseq_gec.languages.orthography.spelling_model import SpellingModel
 from fairseq_gec.text.tokens import plain, spaced
 
 _SHARED_BY_VERBS = ("tense", "aspect")

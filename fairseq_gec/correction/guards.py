@@ -7,8 +7,8 @@ import regex
 
 from fairseq_gec.correction.sources.source import MODEL, Candidate, Sentence
 from fairseq_gec.languages.language import Language
+from fairseq_gec.languages.orthography.spelling import Speller
 from fairseq_gec.languages.set_phrases import SetPhrases
-from fairseq_gec.languages.spelling import Speller
 from fairseq_gec.models.settings import DecodeConfig
 from fairseq_gec.text.alignment import word_edits
 from fairseq_gec.text.edits import Edit, apply_to_words, shifted

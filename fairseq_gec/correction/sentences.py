@@ -25,8 +25,8 @@ from fairseq_gec.correction.sources.subject import Subject
 from fairseq_gec.errors import InputError, require_extra
 from fairseq_gec.languages.identification import Identifier
 from fairseq_gec.languages.language import Language
-from fairseq_gec.languages.spelling import Speller
-from fairseq_gec.languages.spelling_model import SpellingModel, Suggestion
+from fairseq_gec.languages.orthography.spelling import Speller
+from fairseq_gec.languages.orthography.spelling_model import SpellingModel, Suggestion
 from fairseq_gec.models.folder import spelling_of
 from fairseq_gec.models.names import is_transformers_model
 from fairseq_gec.models.settings import DecodeConfig, Settings

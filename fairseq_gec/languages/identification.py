@@ -7,7 +7,7 @@ from typing import Any
 from fairseq_gec.languages.data_files import DATA
 from fairseq_gec.languages.language import Language
 from fairseq_gec.languages.morphology import morphology_of
-from fairseq_gec.languages.spelling import Speller
+from fairseq_gec.languages.orthography.spelling import Speller
 from fairseq_gec.text.tokens import CACHED_READINGS, plain, spaced
 
 CYRILLIC_MODEL = DATA / "cyrillic" / "langid.npz.xz"

@@ -12,7 +12,7 @@ from safetensors import SafetensorError, safe_open
 
 from fairseq_gec.errors import InputError
 from fairseq_gec.languages.language import Language
-from fairseq_gec.languages.spelling_model import SpellingModel
+from fairseq_gec.languages.orthography.spelling_model import SpellingModel
 from fairseq_gec.models import files
 from fairseq_gec.models.files import GRAPH_FILE, MODEL, SPELLING, WEIGHTS_FILE
 from fairseq_gec.models.names import BUNDLED

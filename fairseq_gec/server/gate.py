@@ -38,7 +38,13 @@ def form_of(request: Request, body: bytes) -> dict[str, str]:
     """LanguageTool reads the query too."""
     fields = b"&".join((request.scope["query_string"], body)).decode(errors="replace")
     try:
-        return dict(parse_qsl(_RAW_AMPERSAND.sub("%26", fields), keep_blank_values=True, max_num_fields=_MOST_FIELDS))
+        return dict(
+            parse_qsl(
+                _RAW_AMPERSAND.sub("%26", fields),
+                keep_blank_values=True,
+                max_num_fields=_MOST_FIELDS,
+            )
+        )
     except ValueError as error:
         raise Refusal(400, "The form has too many fields.") from error
 

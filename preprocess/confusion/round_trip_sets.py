@@ -9,7 +9,7 @@ from rapidfuzz.distance import Indel
 
 from fairseq_gec.errors import InputError
 from fairseq_gec.languages.language import Language
-from fairseq_gec.languages.spelling import Speller
+from fairseq_gec.languages.orthography.spelling import Speller
 from fairseq_gec.preprocess.confusion.sets import ConfusionSets, Row
 from fairseq_gec.text.files import read_lines
 from fairseq_gec.text.tokens import is_punctuation, plain, spaced

@@ -9,7 +9,7 @@ from fairseq_gec.correction.selection import clash, traced
 from fairseq_gec.correction.sentences import Proposals, SentenceCorrector
 from fairseq_gec.correction.sources.source import DOUBTED, UNKNOWN, Candidate, Sentence
 from fairseq_gec.languages.expectation import KEPT
-from fairseq_gec.languages.spelling import Speller
+from fairseq_gec.languages.orthography.spelling import Speller
 from fairseq_gec.languages.usage import lexicon_names
 from fairseq_gec.text.edits import Edit
 

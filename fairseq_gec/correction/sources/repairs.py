@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from fairseq_gec.correction.sources.source import Candidate, Sentence, Source
 from fairseq_gec.languages.language import Language
-from fairseq_gec.languages.spelling import Speller
+from fairseq_gec.languages.orthography.spelling import Speller
 from fairseq_gec.text.edits import Edit
 from fairseq_gec.text.tokens import CACHED_READINGS, plain
 

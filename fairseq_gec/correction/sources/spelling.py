@@ -8,20 +8,20 @@ from itertools import pairwise
 import numpy as np
 
 from fairseq_gec.correction.sources.source import Candidate, Sentence, Source
-from fairseq_gec.languages.capitals import Capitals
 from fairseq_gec.languages.expectation import CLASSES, KEPT, UNINFLECTED
-from fairseq_gec.languages.joins import Joiner
 from fairseq_gec.languages.language import Language
 from fairseq_gec.languages.morphology import morphology_of
-from fairseq_gec.languages.paradigms import paradigms_of
-from fairseq_gec.languages.spelling_model import (
+from fairseq_gec.languages.orthography.capitals import Capitals
+from fairseq_gec.languages.orthography.joins import Joiner
+from fairseq_gec.languages.orthography.spelling_model import (
     Chances,
     SpellingModel,
     Suggestion,
     best_rival,
     softmax,
 )
-from fairseq_gec.languages.suggestions import Suggester
+from fairseq_gec.languages.orthography.suggestions import Suggester
+from fairseq_gec.languages.paradigms import paradigms_of
 from fairseq_gec.text.edits import Edit
 from fairseq_gec.text.tokens import CACHED_READINGS
 

@@ -8,7 +8,7 @@ from fairseq_gec.languages.explanations.forms import FormCauses
 from fairseq_gec.languages.explanations.punctuation import PunctuationCauses
 from fairseq_gec.languages.language import Language
 from fairseq_gec.languages.morphology import morphology_of
-from fairseq_gec.languages.spelling import Speller
+from fairseq_gec.languages.orthography.spelling import Speller
 from fairseq_gec.text.tokens import is_punctuation, plain
 
 _OF_OPERATION = {"insert": "WORD_MISSING", "delete": "WORD_EXTRA", "replace": "WORD_CHOICE"}

@@ -14,13 +14,13 @@ from scipy.optimize import minimize
 from sklearn.feature_extraction import DictVectorizer
 
 from fairseq_gec.errors import InputError
-from fairseq_gec.languages.frequencies import pack_frequencies
-from fairseq_gec.languages.joins import Joiner
 from fairseq_gec.languages.language import Language
 from fairseq_gec.languages.morphology import morphology_of
-from fairseq_gec.languages.slips import count_slips
-from fairseq_gec.languages.spelling_model import Features, SpellingModel
-from fairseq_gec.languages.suggestions import Suggester
+from fairseq_gec.languages.orthography.frequencies import pack_frequencies
+from fairseq_gec.languages.orthography.joins import Joiner
+from fairseq_gec.languages.orthography.slips import count_slips
+from fairseq_gec.languages.orthography.spelling_model import Features, SpellingModel
+from fairseq_gec.languages.orthography.suggestions import Suggester
 from fairseq_gec.preprocess.confusion.patterns import all_patterns, word_errors
 from fairseq_gec.preprocess.noise import Materials
 from fairseq_gec.preprocess.pairs import Pair

@@ -8,7 +8,7 @@ from typing import Any
 from fairseq_gec.backends.ensemble import Ensemble
 from fairseq_gec.backends.loading import load_group, read_group
 from fairseq_gec.correction.sentences import SentenceCorrector
-from fairseq_gec.languages.spelling_model import SpellingModel
+from fairseq_gec.languages.orthography.spelling_model import SpellingModel
 from fairseq_gec.models.files import SPELLING
 from fairseq_gec.models.folder import read_folder, store_settings
 from fairseq_gec.models.settings import DecodeConfig

@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from fairseq_gec.languages.frequencies import Frequencies
 from fairseq_gec.languages.language import Language
+from fairseq_gec.languages.orthography.frequencies import Frequencies
 
 Features = dict[str, float]
 Options = dict[str, Features]  # what was written comes first, and then its rivals

@@ -10,8 +10,8 @@ from rapidfuzz.distance import OSA
 
 from fairseq_gec.languages.language import Language
 from fairseq_gec.languages.morphology import Morphology
-from fairseq_gec.languages.slips import MOST_SLIPS
-from fairseq_gec.languages.spelling_model import SpellingModel
+from fairseq_gec.languages.orthography.slips import MOST_SLIPS
+from fairseq_gec.languages.orthography.spelling_model import SpellingModel
 
 SHORTEST_WORD = 4  # shorter ones lie near too many words
 LONGEST_ENDING = 3

@@ -4,7 +4,12 @@ import math
 
 from fairseq_gec.languages.language import Language
 from fairseq_gec.languages.morphology import morphology_of
-from fairseq_gec.languages.spelling_model import Chances, Features, Options, SpellingModel
+from fairseq_gec.languages.orthography.spelling_model import (
+    Chances,
+    Features,
+    Options,
+    SpellingModel,
+)
 
 _LINKS = {"apart": " ", "hyphen": "-", "solid": ""}
 _USUAL_PAIR = 25

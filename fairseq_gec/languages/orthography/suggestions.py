@@ -14,10 +14,15 @@ from fairseq_gec.errors import InputError
 from fairseq_gec.languages.data_files import rows
 from fairseq_gec.languages.language import Language
 from fairseq_gec.languages.morphology import morphology_of
-from fairseq_gec.languages.rivals import LONGEST_ENDING, SHORTEST_WORD, Rivals
-from fairseq_gec.languages.slips import slip_keys
-from fairseq_gec.languages.spelling import Speller
-from fairseq_gec.languages.spelling_model import Chances, Features, Options, SpellingModel
+from fairseq_gec.languages.orthography.rivals import LONGEST_ENDING, SHORTEST_WORD, Rivals
+from fairseq_gec.languages.orthography.slips import slip_keys
+from fairseq_gec.languages.orthography.spelling import Speller
+from fairseq_gec.languages.orthography.spelling_model import (
+    Chances,
+    Features,
+    Options,
+    SpellingModel,
+)
 from fairseq_gec.text.tokens import match_case
 
 _LONGEST_WORD = 30

@@ -1,0 +1,1 @@
+"""Which words exist, and what was meant by one that does not."""
