@@ -6,6 +6,7 @@ defaults:
 
 output: runs/uk_fluency
 adaptation: false
+tokens_per_device: 3000
 gold:
   held_out: 0.04
   most_held_out: null

@@ -60,7 +60,7 @@ class _Job:
             if exercises and is_unfitted and not self.assessed:
                 say(
                     "No rule is fitted for this model: p_error is not calibrated, "
-                    "and every alternative needs review."
+                    "and alternatives need review."
                 )
             self.assessed += len(exercises)
             for assessment in assessor.assess(exercises):
