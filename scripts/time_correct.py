@@ -1,6 +1,6 @@
 """Time the bundled model through the command, the Python API and the ensemble script.
 
-Usage: python scripts/time_correct.py TEXT   (Ukrainian, at least 100,000 lines)
+Usage: python scripts/time_correct.py TEXT   (Ukrainian, at least 30,000 lines)
 """
 
 import subprocess
@@ -27,7 +27,7 @@ measure("import fairseq", "-c", "import fairseq")
 measure("--help", "-m", "fairseq_gec", "--help")
 with TemporaryDirectory() as folder:
     raw, tokenised, output = (Path(folder, name) for name in ("raw", "tokenised", "output"))
-    for count in (1, 1000, 100_000):
+    for count in (1, 1000, 30_000):
         write_lines(raw, islice(read_lines(Path(sys.argv[1])), count))
         write_lines(tokenised, map(spaced, read_lines(raw)))
         measure(f"command, {count}", "-m", "fairseq_gec", "correct", raw, "-o", output)
