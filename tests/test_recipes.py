@@ -11,6 +11,7 @@ import pytest
 from commands import TOY_RECIPE
 
 from fairseq_gec import Corrector, Scorer
+from fairseq_gec.backends.loading import read_group
 from fairseq_gec.recipes.recipe import load_recipe, names_in
 from fairseq_gec.text.m2 import read_m2
 
@@ -168,6 +169,23 @@ def test_a_missing_extra_is_named(cli, tmp_path, monkeypatch, module):
 
 def test_a_config_of_the_first_release_still_runs(cli):
     assert len(dry_run(cli, Path(__file__).with_name("config_0.1.0.yaml"))) == 6
+
+
+def test_a_bundled_model_is_adapted_to_new_gold(cli, tmp_path):
+    nouns = ["кіт", "пес", "брат", "друг", "учень", "лікар", "сусід", "батько", "водій", "гість"]
+    verbs = ["спить", "біжить", "читає", "пише", "їде", "стоїть", "чекає", "мовчить"]
+    pairs = [f"Тут {noun} {verb}.\tТут {noun} {verb}!" for noun in nouns for verb in verbs]
+    (tmp_path / "gold.tsv").write_text("\n".join(pairs), encoding="utf-8")
+    small = ["finetune.tokens_per_update=1500", "cores=1"]
+    outcome = cli("run", "adapt", f"gold.path={tmp_path}/gold.tsv", f"output={tmp_path}/o", *small)
+    assert "subwords" not in built(outcome)
+    texts = ["Тут студент співає.", "Київ - столиця України."]
+    learned, kept = (each.corrected for each in Corrector.load(tmp_path / "o/model").correct(texts))
+    assert learned == "Тут студент співає!" and "Київ — столиця" in kept
+    assert (tmp_path / "o/model/spelling.json").is_file()
+    assert "| start " in outcome.out and "result is better than the start" in outcome.out
+    own, start = (read_group([each])[0].decode for each in (tmp_path / "o/model", "uk"))
+    assert own == start  # twelve sentences move no threshold
 
 
 def test_every_recipe_is_listed_and_takes_the_common_keys(cli):
