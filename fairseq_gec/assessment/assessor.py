@@ -113,9 +113,10 @@ class Assessor:
             open_ = [blank for blank in chain(*blanks) if blank not in settled]
             results = {}
             for rule, opinions in self._opinions(open_, rules).items():
-                found = settled | dict(
-                    zip(open_, map(self._verdict, open_, opinions, strict=True), strict=True)
-                )
+                found = settled | {
+                    blank: self._verdict(blank, opinion)
+                    for blank, opinion in zip(open_, opinions, strict=True)
+                }
                 results[rule] = [
                     Assessment(exercise, [explained(b, found[b], explain) for b in of_exercise])
                     for exercise, of_exercise in zip(exercises, blanks, strict=True)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 from fairseq_gec.assessment.blanks import Sentence
 from fairseq_gec.assessment.calibration import Features
@@ -23,11 +24,7 @@ class Surroundings:
     def __init__(self, language: Language, spelling: SpellingModel | None) -> None:
         morphology = morphology_of(language)
         self._readings = morphology.readings if morphology else lambda _: ()
-        self._cues = {
-            word: frozenset(grammemes.split())
-            for grammemes, words in rows(language, "verb_cues.tsv")
-            for word in words.split(", ")
-        }
+        self._cues = _verb_cues(language.code)
         self._counts = spelling or SpellingModel()
 
     def features(self, given: Sentence, expected: Sentence, paragraph: str) -> Features:
@@ -86,6 +83,15 @@ class Surroundings:
 
     def _likeliest(self, word: str) -> Reading:
         return next(iter(self._readings(word)), _NO_READING)
+
+
+@cache
+def _verb_cues(code: str) -> dict[str, frozenset[str]]:
+    return {
+        word: frozenset(grammemes.split())
+        for grammemes, words in rows(Language(code), "verb_cues.tsv")
+        for word in words.split(", ")
+    }
 
 
 def _around(sentence: Sentence) -> tuple[list[str], str, list[str]]:

@@ -132,7 +132,7 @@ class Rehearsal:
         load_torch(ensemble, config).search.best(sources)  # in the hardware's own precision
         ours = load_torch(ensemble, exact := replace(config, precision="fp32")).search
         theirs = BeamSearch(ours.models, ensemble.models, exact)
-        ours.best(sources)
+        ours.best(sources)  # only to see that our fp32 search runs
         # Our search copies where an undertrained model does not stop, so scores are compared.
         found = theirs.best(sources)
         targets = [[run_script(s, h.script)] for s, h in zip(sources, found, strict=True)]

@@ -12,7 +12,7 @@ MAX_UNCHANGED = 2  # words inside one merged edit
 
 Vertex = tuple[int, int]  # how many words of the source and of the hypothesis lie behind
 Edge = tuple[Vertex, Vertex]
-type _Path = "tuple[_Path, Vertex, Vertex] | None"  # earlier edits, and the last one
+type _Path = tuple[_Path, Vertex, Vertex] | None  # earlier edits, and the last one
 _BETWEEN = MAX_UNCHANGED + 1  # the count of unchanged words at which no edit is in progress
 
 

@@ -40,10 +40,12 @@ def _share(right: Array, wrong: Array) -> Array:
 def confidence_intervals(judgements: Sequence[Judgement]) -> dict[str, tuple[float, float]]:
     """95% percentile intervals of precision, recall and F0.5."""
     [measures] = _resample(judgements)
-    return {
-        name: (float(np.percentile(values, 2.5)), float(np.percentile(values, 97.5)))
-        for name, values in measures.items()
-    }
+    return {name: _interval(values) for name, values in measures.items()}
+
+
+def _interval(values: Array) -> tuple[float, float]:
+    low, high = np.percentile(values, [2.5, 97.5])
+    return float(low), float(high)
 
 
 def p_value(baseline: Sequence[Judgement], system: Sequence[Judgement]) -> float:

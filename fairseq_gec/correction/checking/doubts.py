@@ -77,12 +77,10 @@ class Doubts:
 
     def _doubted(self, sentence: Sentence, doubts: Sequence[Doubt]) -> Iterator[Candidate]:
         """One wrong word makes the model doubt others, so only the most doubted is flagged."""
-        edits = (each.candidate.edit for each in doubts)
-        if sentence.expected is None or any(
-            map(str.isalpha, "".join(e.replacement for e in edits))
-        ):
+        if sentence.expected is None or len(sentence.words) > _LONGEST_DOUBTED:
             return
-        if len(sentence.words) > _LONGEST_DOUBTED:
+        replacements = "".join(each.candidate.edit.replacement for each in doubts)
+        if any(map(str.isalpha, replacements)):
             return
         i = int(sentence.expected[:, KEPT].argmin())
         chance, word = float(1 - sentence.expected[i, KEPT]), sentence.words[i]

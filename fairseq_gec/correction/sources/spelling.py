@@ -29,6 +29,7 @@ _NAME = "spelling"
 _LEAST_CHANCE = 1e-3  # no context lifts a rival from below it
 _CONTEXT_WEIGHT, _KEPT_WEIGHT, _FLOOR = 0.7, 0.3, 0.003
 _OFFERED = 0.04  # of the best rival's chance
+_OFFERED_WITH_FLAG = 0.04  # a rival's own chance
 _SURE_CAPITAL = 0.9
 
 
@@ -60,7 +61,8 @@ class Spelling(Source):
     def rivals(self, word: str, is_first: bool) -> list[str]:
         """The likeliest first, even if the word itself is likelier."""
         chances = self._chances(word, is_first) or {}
-        return [each for each in _ranked(chances) if chances[each] >= _OFFERED and " " not in each]
+        likely = (each for each in _ranked(chances) if chances[each] >= _OFFERED_WITH_FLAG)
+        return [each for each in likely if " " not in each]
 
     def _candidates(self, sentence: Sentence) -> Iterator[Candidate]:
         words, expected = sentence.words, sentence.expected
