@@ -1,22 +1,25 @@
 """Stored models as torch modules, and back."""
 
 import argparse
-import pickle
 from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import torch
-from safetensors import SafetensorError, safe_open
-from safetensors.torch import load_model, save_model
+from safetensors import safe_open
+from safetensors.torch import save_model
 
 from fairseq_gec.errors import InputError
 from fairseq_gec.models.files import CHECKPOINT_VERSION, SUBWORDS_FILE, check_version
 from fairseq_gec.models.folder import StoredModel, check_uniform, write_folder
 from fairseq_gec.models.vocabularies import Vocabularies
-from fairseq_gec.plugin.architectures import architecture_of, build_model
+from fairseq_gec.plugin.architectures import (
+    architecture_of,
+    build_model,
+    build_stored,
+    load_checkpoint,
+)
 
 
 @dataclass
@@ -28,7 +31,7 @@ class Ensemble:
 
     @classmethod
     def build(cls, stored: Sequence[StoredModel]) -> Ensemble:
-        return cls([_build(each).eval() for each in stored], stored)
+        return cls([build_stored(each).eval() for each in stored], stored)
 
     @property
     def vocabularies(self) -> Vocabularies:
@@ -56,32 +59,8 @@ class Ensemble:
                     export(model.cpu(), sorted(weights.keys()), graphs)
 
 
-def _build(stored: StoredModel) -> Any:
-    try:
-        model = build_model(stored.architecture, stored.vocabularies)
-        if stored.is_checkpoint:
-            model.load_state_dict(_load_checkpoint(stored.weights)["model"])
-        else:
-            # fairseq's own loading adds the keys of tied weights, which safetensors then refuses.
-            load_model(torch.nn.ModuleDict(dict(model.named_children())), stored.weights)
-    except InputError:
-        raise
-    except (OSError, ValueError, TypeError, RuntimeError, SafetensorError) as error:
-        raise stored.mismatch() from error
-    return model
-
-
-def _load_checkpoint(path: Path) -> Any:
-    try:
-        return torch.load(path, map_location="cpu", weights_only=True, mmap=True)
-    except pickle.UnpicklingError as error:
-        raise InputError(f"{path} holds more than weights and options; it is refused.") from error
-    except (RuntimeError, OSError, EOFError) as error:
-        raise InputError(f"{path} is not a whole fairseq checkpoint.") from error
-
-
 def read_checkpoint(path: Path) -> StoredModel:
-    state = _load_checkpoint(path)
+    state = load_checkpoint(path)
     task_state = state.get("task_state", {}) if isinstance(state, dict) else {}
     if "lexicon" not in task_state:
         raise InputError(f"{path} is not a checkpoint of --task gec.")

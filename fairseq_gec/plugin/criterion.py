@@ -11,6 +11,7 @@ from torch import Tensor
 
 from fairseq_gec.network.padding import Packing
 from fairseq_gec.plugin.form_labels import form_loss
+from fairseq_gec.plugin.teacher import Teacher
 
 
 @dataclass
@@ -20,14 +21,28 @@ class EditWeightedConfig(FairseqDataclass):
         default=1.0, metadata={"help": "weight of the steps that change the source; copies weigh 1"}
     )
     form_weight: float = field(default=2.0, metadata={"help": "weight of --predict-forms' loss"})
+    teacher: str | None = field(
+        default=None, metadata={"help": "a model folder or bundled name to distil from"}
+    )
+    teacher_weight: float = field(
+        default=0.5, metadata={"help": "share of its probabilities in the labels"}
+    )
 
 
 @register_criterion("edit_weighted_cross_entropy", dataclass=EditWeightedConfig)
 class EditWeightedCrossEntropy(FairseqCriterion):
     def __init__(
-        self, task: Any, label_smoothing: float, edit_weight: float, form_weight: float
+        self,
+        task: Any,
+        label_smoothing: float,
+        edit_weight: float,
+        form_weight: float,
+        teacher: str | None = None,
+        teacher_weight: float = 0.5,
     ) -> None:
         super().__init__(task)
+        task.teacher = Teacher(teacher, task.vocabularies) if teacher else None
+        self.teacher_weight = teacher_weight
         self.label_smoothing = label_smoothing
         self.edit_weight, self.form_weight = edit_weight, form_weight
 
@@ -41,6 +56,10 @@ class EditWeightedCrossEntropy(FairseqCriterion):
         loss = (losses.flatten() * (1 + (self.edit_weight - 1) * edited)).sum()
         of_forms = form_loss(extra["forms"], sample["forms"]) if "forms" in sample else loss * 0
         loss = loss + self.form_weight * of_forms
+        if teacher := self.task.teacher:
+            log_probs = model.decoder.output_layer(states)
+            taught, taught_forms = teacher.losses(sample, steps, log_probs, extra.get("forms"))
+            loss = loss.lerp(taught.sum() + self.form_weight * taught_forms, self.teacher_weight)
         log = {
             "form_loss": of_forms.detach(),
             "loss": loss.detach(),

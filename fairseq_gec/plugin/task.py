@@ -62,6 +62,7 @@ class GecTask(TranslationTask):
         self.precision = str(cfg.precision)
         self._loaded_checkpoints = 0
         self._trained: Any = None  # the model whose training batches are prepared ahead
+        self.teacher: Any = None  # the criterion's
 
     @classmethod
     def from_vocabularies(cls, vocabularies: Vocabularies) -> GecTask:
@@ -120,9 +121,12 @@ class GecTask(TranslationTask):
     def dataset(self, split: str) -> Any:
         dataset = super().dataset(split)
         if self._trained and split == self.cfg.train_subset:
-            prepare = partial(self._trained.training_sample, vocabularies=self.vocabularies)
-            return PreparedBatches(dataset, prepare)
+            return PreparedBatches(dataset, partial(self._prepared, self._trained))
         return dataset
+
+    def _prepared(self, model: Any, sample: Sample) -> Sample:
+        sample = model.training_sample(sample, self.vocabularies)
+        return self.teacher.prepared(sample) if self.teacher else sample
 
     def prepare_ahead(self, cfg: Any, model: Any) -> None:
         """Leave the work on training batches to the loader's workers, if there are any."""
@@ -164,7 +168,7 @@ class GecTask(TranslationTask):
         model.train()
         model.set_num_updates(update_num)
         if not self._trained:
-            sample = model.training_sample(sample, self.vocabularies)
+            sample = self._prepared(model, sample)
         if rate := self.cfg.source_word_dropout:
             net_input = sample["net_input"]
             net_input["src_tokens"] = drop_words(
@@ -182,9 +186,7 @@ class GecTask(TranslationTask):
     ) -> tuple[Tensor, int, dict[str, Any]]:
         model.eval()
         with torch.no_grad(), autocast(self.precision, model):
-            loss, sample_size, log = criterion(
-                model, model.training_sample(sample, self.vocabularies)
-            )
+            loss, sample_size, log = criterion(model, self._prepared(model, sample))
             return loss, sample_size, {**log, **count_edits(model, self.vocabularies, sample)}
 
     def reduce_metrics(self, logging_outputs: list[dict[str, Any]], criterion: Any) -> None:
