@@ -1,26 +1,30 @@
 # @package _global_
-# Adapters on XLM-R, which average with `ru`.
+# The recipe of `ru-large`: the network of `ru` goes on, on top of XLM-R with adapters.
 defaults:
   - ru_grammar
   - override /model: edits_pretrained
   - _self_
 
 output: runs/ru_large
-start: null
+start: ru
 partner: ru
 spelling_words: 0
-tokens_per_device: 1500
+tokens_per_device: 1200
+text:
+  weights: {ruslit: 0.3, tatoeba: 0.2}  # so little is read: let it be modern
 gold:
   held_out: 0.01
+noise:
+  mined: {boost: 5.0}
 pretrain:
-  corpus: {shards: 1, text: 0.06, noised_gold: 0.5, gold: 0.5}
-  updates: 600
-  tokens_per_update: 1500
+  corpus: {shards: 1, text: 0.15, noised_gold: 0.6, gold: 0.0, seed: 3}
+  updates: 1100
+  tokens_per_update: 1200
   checkpoint_every: 50
-  options: {lr: 0.001, warmup_updates: 20, weight_decay: 0.05, end_learning_rate: 0.0003}
+  options: {lr: 0.0008, warmup_updates: 20, weight_decay: 0.05, end_learning_rate: 0.0003}
 finetune:
-  corpus: {shards: 1, text: 0.005, noised_gold: 0.0, gold: 1.5, kept_errors: 0.3}
-  updates: 250
-  tokens_per_update: 1500
+  corpus: {shards: 1, text: 0.012, noised_gold: 0.0, gold: 1.0, kept_errors: 0.3}
+  updates: 300
+  tokens_per_update: 1200
   checkpoint_every: 50
-  options: {lr: 0.0005, dropout: 0.0}
+  options: {lr: 0.0005, dropout: 0.15}

@@ -92,7 +92,8 @@ class StoredModel:
 
 def shape_of(architecture: Architecture) -> Architecture:
     """Dropout may differ from phase to phase, and the weights show whether there are forms."""
-    return {k: value for k, value in architecture.items() if k not in ("dropout", "predict_forms")}
+    free = "dropout", "pretrained_dropout", "predict_forms"
+    return {key: value for key, value in architecture.items() if key not in free}
 
 
 def check_uniform(models: Sequence[StoredModel]) -> None:

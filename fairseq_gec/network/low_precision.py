@@ -23,13 +23,13 @@ def has_int8() -> bool:
 class Int8Linear(nn.Module):
     """Each row of the weights, and of the input, has a scale of its own."""
 
-    def __init__(self, linear: nn.Linear) -> None:
+    def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
         super().__init__()
-        weight = linear.weight.detach()
+        weight = weight.detach()
         scales = weight.abs().amax(1).clamp(min=1e-8) / 127
         has_dot_products = torch.cpu._is_vnni_supported()
         self._product = (_onednn_product if has_dot_products else _fbgemm_product)(weight, scales)
-        self._bias = torch.zeros(len(scales)) if linear.bias is None else linear.bias.detach()
+        self._bias = torch.zeros(len(scales)) if bias is None else bias.detach()
 
     def forward(self, x: Tensor) -> Tensor:
         scales = torch.maximum(x.amax(-1, True), x.amin(-1, True).neg_()).clamp_(min=1e-8)
@@ -94,7 +94,8 @@ def with_precision(module: nn.Module, dtype: torch.dtype) -> nn.Module:
     if dtype == torch.float32:
         return module
     if isinstance(module, nn.Linear) and min(module.weight.shape) >= _NARROWEST:
-        return Int8Linear(module) if dtype == torch.int8 else HalfLinear(module, dtype)
+        is_int8 = dtype == torch.int8
+        return Int8Linear(module.weight, module.bias) if is_int8 else HalfLinear(module, dtype)
     clone = copy.copy(module)
     clone._modules = {
         name: None if child is None else with_precision(child, dtype)

@@ -1,15 +1,19 @@
 """A pretrained masked language model as a reader of words. It is frozen, but for its adapters."""
 
 import hashlib
+from functools import partial
 from typing import Any
 
 import torch
+import torch.nn.functional as F
 from torch import Tensor, nn
 
 from fairseq_gec.errors import InputError
+from fairseq_gec.network.frozen import FrozenInt8, find_outliers
 from fairseq_gec.network.layers import rows_of
 
 _CHECKED_NUMBERS = 2**22  # of each weight: all of a layer's, and the start of the huge embeddings
+_TOKENS_AT_ONCE = 250  # on a CPU, products of fewer rows are slow
 
 
 class Adapted(nn.Module):
@@ -35,25 +39,56 @@ class Adapted(nn.Module):
 
 
 class PretrainedReader(nn.Module):
-    def __init__(self, model: Any, rank: int, width: int, dropout: float) -> None:
-        """With a `rank` of 0 all of `model` is trained, and stored."""
+    def __init__(self, model: Any, rank: int, skipped: int, width: int, dropout: float) -> None:
+        """With a `rank` of 0 all of `model` is trained, and stored. `skipped` layers get none."""
         super().__init__()
         self.model, self._name = model, model.name_or_path
         self.projection = nn.Linear(2 * model.config.hidden_size, width)
+        for weight in self.projection.parameters():  # a trained network above starts as it was
+            nn.init.zeros_(weight)
         self.checksum: Tensor
         self.register_buffer("checksum", checksum_of(model))
         self.register_load_state_dict_pre_hook(PretrainedReader._refuse_other_weights)
+        layers = next(each for each in model.modules() if isinstance(each, nn.ModuleList))
+        lowest = set(layers[:skipped].modules())
         for module in list(model.modules()):
             if isinstance(module, nn.Dropout):
                 module.p = dropout
             if rank:
-                _adapt(module, rank)
+                _adapt(module, 0 if module in lowest else rank)
 
     def forward(self, tokens: Tensor, is_real: Tensor, firsts: Tensor, lasts: Tensor) -> Tensor:
         """A vector for each word, from its first and its last token: the ending shows the form."""
-        states = self.model(input_ids=tokens, attention_mask=is_real).last_hidden_state
+        states = self._read(tokens, is_real) if tokens.is_cuda else self._by_length(tokens, is_real)
         rows = torch.arange(len(tokens), device=tokens.device)
-        return self.projection(torch.cat([rows_of(states, rows, at) for at in (firsts, lasts)], -1))
+        ends = torch.cat([rows_of(states, rows, at) for at in (firsts, lasts)], -1)
+        return self.projection(ends.tanh())  # a few huge channels would drown the rest
+
+    def _read(self, tokens: Tensor, is_real: Tensor) -> Tensor:
+        return self.model(input_ids=tokens, attention_mask=is_real).last_hidden_state
+
+    def _by_length(self, tokens: Tensor, is_real: Tensor) -> Tensor:
+        """Sentences with equally many of our pieces differ in their tokens, and padding is work."""
+        lengths, order = is_real.sum(1).sort()
+        parts = []
+        for rows in order.chunk(max(1, round(int(lengths.sum()) / _TOKENS_AT_ONCE))):
+            longest = int(is_real[rows[-1]].sum())
+            states = self._read(tokens[rows, :longest], is_real[rows, :longest])
+            parts.append(F.pad(states, (0, 0, 0, tokens.size(1) - longest)))
+        return torch.cat(parts).index_select(0, order.argsort())
+
+    def quantize(self, sample: Tensor, for_training: bool) -> None:
+        """In place. `sample` is the tokens of any text. Without `for_training`, adapters merge."""
+        own = {
+            child: (module, name)
+            for module in self.model.modules()
+            for name, child in module.named_children()
+            if isinstance(child, nn.Linear)
+            and (name == "frozen" or not isinstance(module, Adapted))
+        }
+        outliers = find_outliers(list(own), partial(self.model.eval(), sample[None]))
+        for layer, channels in outliers.items():
+            setattr(*own[layer], FrozenInt8(layer, channels, for_training))
 
     def _refuse_other_weights(self, state: dict[str, Tensor], prefix: str, *_: Any) -> None:
         if not state[f"{prefix}checksum"].cpu().equal(self.checksum.cpu()):
@@ -82,5 +117,5 @@ def _adapt(module: nn.Module, rank: int) -> None:
         delattr(module, name)
         module.register_buffer(name, weight.detach(), persistent=False)
     for name, child in module.named_children():
-        if isinstance(child, nn.Linear):
+        if rank and isinstance(child, nn.Linear):
             setattr(module, name, Adapted(child, rank))

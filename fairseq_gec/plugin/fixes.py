@@ -125,6 +125,6 @@ def _unscale_once(_: Function, amp: Any) -> None:
 def _let_task_configure(init: Function, trainer: Any, cfg: Any, task: Any, *args: Any) -> None:
     """A task cannot reach the trainer's options, on which precision and selection depend."""
     if isinstance(task, GecTask):
-        task.configure_training(cfg)
+        task.configure_training(cfg, args[0])
         task.prepare_ahead(cfg.dataset, args[0])
     init(trainer, cfg, task, *args)

@@ -17,14 +17,24 @@ from fairseq_gec.plugin.edits_modules import EditsEncoder
 from fairseq_gec.text.tokens import CACHED_WORDS, detokenize, plain
 
 _MOST_TOKENS = 512
+_SAMPLE = "Вчора, коли ми поверталися додому, пішов дощ. Автобус не пришёл — мы шли 5 км пешком!"
 
 
 class PretrainedEncoder(EditsEncoder):
     def __init__(self, cfg: Any, dictionary: Any, vocabularies: Vocabularies) -> None:
         super().__init__(cfg, dictionary, vocabularies)
         name, self._vocabulary = fetch(cfg.pretrained_encoder), vocabularies.source
-        model = load_pretrained("AutoModelForMaskedLM", name, dtype=torch.float32).base_model
-        self.reader = PretrainedReader(model, cfg.adapter_rank, cfg.encoder_embed_dim, cfg.dropout)
+        kept = {"num_hidden_layers": cfg.pretrained_layers} if cfg.pretrained_layers else {}
+        model = load_pretrained(
+            "AutoModelForMaskedLM", name, dtype=torch.float32, **kept
+        ).base_model
+        self.reader = PretrainedReader(
+            model,
+            cfg.adapter_rank,
+            cfg.unadapted_layers,
+            cfg.encoder_embed_dim,
+            cfg.pretrained_dropout,
+        )
         self._tokenizer = load_pretrained("AutoTokenizer", name)
         self._tokens = lru_cache(CACHED_WORDS)(self._tokens_of)
 
@@ -50,6 +60,9 @@ class PretrainedEncoder(EditsEncoder):
     def encode(self, inputs: Sequence[Tensor], read: Tensor | None = None) -> list[Tensor]:
         own = len(Inputs._fields)
         return super().encode(inputs[:own], self.reader(*inputs[own:]))
+
+    def quantize(self, for_training: bool) -> None:
+        self.reader.quantize(torch.tensor(self._tokenizer.encode(_SAMPLE)), for_training)
 
     def _tokens_of(self, pieces: tuple[int, ...]) -> list[int]:
         """It learnt from text as people write it, with no space before a comma."""

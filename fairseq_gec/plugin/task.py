@@ -19,6 +19,7 @@ from fairseq_gec.languages.language import LANGUAGE_FILE, Language
 from fairseq_gec.models.files import CHECKPOINT_VERSION, SUBWORDS_FILE
 from fairseq_gec.models.vocabularies import Vocabularies
 from fairseq_gec.network.hardware import PRECISIONS, choose_precision, usable_gpus
+from fairseq_gec.network.low_precision import has_int8
 from fairseq_gec.plugin.batches import PreparedBatches, Sample
 from fairseq_gec.plugin.edits_generator import EditsGenerator
 from fairseq_gec.plugin.muon import mark_embeddings
@@ -134,7 +135,7 @@ class GecTask(TranslationTask):
         if model.form == "edits" and cfg.num_workers and not is_also_valid:
             self._trained = model
 
-    def configure_training(self, cfg: Any) -> None:
+    def configure_training(self, cfg: Any, model: Any) -> None:
         """Settle the trainer's options. The fixes module calls this before the trainer is built."""
         if cfg.common.bf16:
             self.precision, cfg.common.bf16 = "bf16", False
@@ -146,10 +147,18 @@ class GecTask(TranslationTask):
             self.precision, cfg.common.fp16, cfg.common.memory_efficient_fp16 = "fp16", False, False
         if on_gpu and (cfg.common.amp or cfg.common.fp16):
             self.precision = "fp16"
-        if self.precision == "auto" and not on_gpu:
+        if is_free := self.precision == "auto" and not on_gpu:
             width = getattr(cfg.model, "encoder_embed_dim", _BF16_WIDTH)
             self.precision = "fp32" if width < _BF16_WIDTH else "auto"
         self.precision = choose_precision(self.precision, torch.device("cuda" if on_gpu else "cpu"))
+        if (
+            is_free
+            and self.precision == "fp32"
+            and has_int8()
+            and getattr(cfg.model, "adapter_rank", 0)
+        ):
+            logger.info("the frozen encoder computes in int8")
+            model.encoder.quantize(for_training=True)
         # fp16 needs the loss scaling of fairseq's --amp.
         cfg.common.amp = on_gpu and self.precision == "fp16" and not cfg.common.fp16
         logger.info(f"computing in {self.precision} on {'CUDA' if on_gpu else 'the CPU'}")

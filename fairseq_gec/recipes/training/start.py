@@ -26,7 +26,7 @@ _NO_HISTORY = {
 
 class Start:
     def __init__(self, plan: Plan, name: str, recipe: Recipe) -> None:
-        """If the recipe predicts forms, a model that lacks the layers for that gets new ones."""
+        """A model gains what the recipe's has and it lacks: forms, or a pretrained encoder."""
         models = [each.with_encoder(recipe.decode.encoder) for each in read_group([name])]
         self.vocabularies, self._spelling = models[0].vocabularies, spelling_of(models)
         subwords = self.vocabularies.source.subword_model
@@ -42,10 +42,19 @@ class Start:
             self.partners = read_group([name, recipe.partner])[len(models) :]
             names.append(recipe.partner)
         added = {"predict_forms": True} if recipe.model.get("predict_forms") else {}
+        if trained and not trained[0].encoder and "pretrained_encoder" in recipe.model:
+            added |= recipe.model
         self._architecture = trained[0].architecture | added if trained else recipe.model
         files = (file for each in names for path in paths_of(each) for file in _files_of(path))
         self.stage = plan.add(
-            "start", [*files, *added, *(() if trained else ["partner"])], self._write
+            "start",
+            [
+                *files,
+                *added,
+                *([added] if "arch" in added else ()),
+                *(() if trained else ["partner"]),
+            ],
+            self._write,
         )
 
     def applied_to(self, recipe: Recipe) -> Recipe:
