@@ -64,7 +64,7 @@ def test_a_short_sentence_is_not_repeated(echo):
     assert echo(lambda seen: f"{seen} кіт").correct("кіт :").corrected == "кіт :"
 
 
-def test_it_votes_beside_our_models_and_assesses(baseline_run, text_checkpoint):
+def test_it_works_beside_our_models_and_assesses(baseline_run, text_checkpoint):
     models = [baseline_run / "model", text_checkpoint, "uk"]
     assert "що" in Corrector.load(models).correct("кіт шо спить").corrected
     exercise = {"text": "кіт ну спить", "answers": [{"start": 4, "end": 6, "expected": "тут"}]}

@@ -1,3 +1,4 @@
+import math
 import random
 from dataclasses import replace
 
@@ -9,7 +10,7 @@ from proposers import Proposer
 from fairseq_gec import Corrector, Edit
 from fairseq_gec.backends.loading import load_group, read_group
 from fairseq_gec.backends.pytorch import BeamSearch, load_torch
-from fairseq_gec.correction.selection import majority, settled
+from fairseq_gec.correction.selection import settled
 from fairseq_gec.correction.sentences import SentenceCorrector
 from fairseq_gec.models.settings import Settings
 from fairseq_gec.plugin.validation import drafting_models
@@ -242,13 +243,23 @@ def test_a_word_is_not_inserted_twice():
     assert settled([word, comma], [phrase]) == [phrase, comma]
 
 
-def test_edits_need_a_majority():
-    a, b, c = Edit(0, 1, "a", 0.5), Edit(0, 2, "b"), Edit(3, 3, ",")
-    assert majority([[a, c], [a._replace(confidence=1.0)], [b, c]]) == [Edit(0, 1, "a", 0.75), c]
-    assert majority([[a, c], [c]]) == [c]
+def test_models_with_other_subwords_average_each_edit():
+    word, comma = Edit(0, 1, "кіт", 0.9), Edit(2, 2, ",", 0.8)
+
+    class Doubting(Proposer):
+        def likelihoods(self, pairs):
+            return [[math.log(0.8 if old == new else 0.2)] for old, new in pairs]
+
+    models = [
+        Doubting(lambda _: [word, comma], overrides=["decode.threshold=0.45"]),
+        Doubting(lambda _: [word._replace(confidence=0.5), Edit(3, 4, "пес", 0.6)]),
+    ]
+    [edits] = SentenceCorrector(models).best([["кит", "спить", "але", "лис", "ні"]])
+    assert [edit[:3] for edit in edits] == [word[:3], comma[:3]]
+    assert [edit.confidence for edit in edits] == pytest.approx([0.7, 0.5])
 
 
-def test_models_of_two_forms_and_dictionaries_vote(text_checkpoint):
+def test_models_of_two_forms_and_dictionaries_work_together(text_checkpoint):
     both = Corrector.load(["uk", text_checkpoint]).correct("кіт спить але пес", nbest=3)
     assert (
         both.corrected == "кіт спить, але пес" and len({each.corrected for each in both.nbest}) == 3

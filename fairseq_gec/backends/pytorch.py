@@ -1,8 +1,10 @@
 """Our own models in torch: drafting in any precision and on any device, or fairseq's search."""
 
 from argparse import Namespace
+from itertools import chain
 from typing import Any
 
+import torch
 from torch import nn
 
 from fairseq_gec.backends.ensemble import Ensemble
@@ -30,18 +32,16 @@ def load_torch(ensemble: Ensemble, config: DecodeConfig) -> OwnBackend:
     ensemble = ensemble.averaged() if config.average_weights else ensemble
     device = choose_device(config.device)
     models = [model.to(device) for model in ensemble.models]
-    for model in models:
-        merge_adapters(model)
-    dtypes = [choose_dtype(config.precision, device, _work_per_step(model)) for model in models]
-    drafting = drafting_models(
-        list(map(with_precision, models, dtypes, strict=True)), ensemble.vocabularies
+    parameters = sum(map(_parameters, models))
+    lowered, dtypes = zip(
+        *(_lowered(each, config.precision, device) for each in models), strict=True
     )
+    drafting = drafting_models(list(lowered), ensemble.vocabularies)
     work = _weights_in(models[0].decoder.layers)
     drafting.steps_per_pass = max(1, _PASS_WORK[device.type] // work)
     search = Search(drafting, min(config.batch_pieces, _PASSES_PER_BATCH * drafting.steps_per_pass))
     if config.beam > 1 or not all(m.form == "edits" or TextPasses.can_run(m) for m in models):
         search = BeamSearch(drafting, models, config)
-    parameters = sum(weight.numel() for model in models for weight in model.parameters())
     return OwnBackend(search, config, parameters, str(dtypes[0]).removeprefix("torch."))
 
 
@@ -49,9 +49,21 @@ def _weights_in(module: nn.Module) -> int:
     return sum(each.weight.numel() for each in module.modules() if isinstance(each, nn.Linear))
 
 
-def _work_per_step(model: Any) -> int:
-    """In the part that takes most of the time."""
-    return _weights_in(getattr(model.encoder, "reader", model.decoder.layers))
+def _parameters(model: Any) -> int:
+    """A frozen encoder keeps its own as buffers."""
+    frozen = model.encoder.reader.model.buffers() if hasattr(model.encoder, "reader") else ()
+    return sum(each.numel() for each in chain(model.parameters(), frozen))
+
+
+def _lowered(model: Any, precision: str, device: torch.device) -> tuple[Any, torch.dtype]:
+    """The model in its number format, and that of the part that takes most of the time."""
+    reader = getattr(model.encoder, "reader", None)
+    merge_adapters(model)
+    dtype = choose_dtype(precision, device, _weights_in(reader or model.decoder.layers))
+    if reader and dtype == torch.int8:
+        model.encoder.quantize(for_training=False)
+        return model, dtype
+    return with_precision(model, dtype), dtype
 
 
 class BeamSearch(Search):

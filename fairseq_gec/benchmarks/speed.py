@@ -195,6 +195,6 @@ class Speed:
                 candidates = self._corrector.models[0].candidates(part, proposed)
                 if has_threshold:
                     candidates = sure(sentence, candidates, self._backend.config)
-                edits[part.number] += self._corrector.guards[0].passed(sentence, candidates)
+                edits[part.number] += self._corrector.guards.passed(sentence, candidates)
         corrected = map(apply_to_words, self._sentences, edits, strict=True)
         return self._scorer.score(list(map(" ".join, corrected))).f05

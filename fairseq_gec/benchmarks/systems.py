@@ -8,11 +8,13 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from fairseq_gec.backends.loading import read_group
 from fairseq_gec.benchmarks.processes import peak_memory
 from fairseq_gec.correction.sentences import SentenceCorrector
+from fairseq_gec.hub import fetch
 from fairseq_gec.languages.language import Language
 from fairseq_gec.models.files import TRANSFORMERS_FILE
-from fairseq_gec.models.names import is_transformers_model, path_of
+from fairseq_gec.models.names import is_transformers_model, paths_of
 from fairseq_gec.models.settings import Settings
 from fairseq_gec.preprocess.confusion.speller import Aspell
 from fairseq_gec.text.edits import apply_to_words
@@ -41,7 +43,7 @@ def run_models(models: list[str], settings: Settings, language: Language, source
     corrector = SentenceCorrector.load(models, settings, language)
     run = _timed(lambda: list(map(apply_to_words, sources, corrector.best(sources), strict=True)))
     run.parameters = sum(backend.parameters for backend in corrector.backends)
-    run.disk_bytes = sum(map(_size, models))
+    run.disk_bytes = sum(_size(name, settings.decode.encoder) for name in models)
     return run
 
 
@@ -65,10 +67,16 @@ def _timed(correct: Callable[[], list[list[str]]]) -> Run:
     return Run(list(map(" ".join, outputs)), None, None, speed)
 
 
-def _size(name: str) -> int:
-    path = path_of(name)
-    if not path.exists() and is_transformers_model(name):
-        from huggingface_hub import try_to_load_from_cache
+def _size(name: str, encoder: str | None) -> int:
+    """With a large model's encoder."""
+    paths = paths_of(name)
+    if is_transformers_model(name):
+        if not paths[0].exists():
+            from huggingface_hub import try_to_load_from_cache
 
-        path = Path(str(try_to_load_from_cache(name, TRANSFORMERS_FILE))).parent
-    return sum(each.stat().st_size for each in (path, *path.glob("*")) if each.is_file())
+            paths = [Path(str(try_to_load_from_cache(name, TRANSFORMERS_FILE))).parent]
+    else:
+        encoders = {each.with_encoder(encoder).encoder for each in read_group([name])}
+        paths += map(fetch, filter(None, encoders))
+    files = (each for path in paths for each in (path, *path.glob("*")) if each.is_file())
+    return sum(each.stat().st_size for each in files)

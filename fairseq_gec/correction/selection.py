@@ -1,8 +1,6 @@
-"""Which candidates become edits: the thresholds, the vote, and the settling of overlaps."""
+"""Which candidates become edits: the thresholds, and the settling of overlaps."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from statistics import fmean
 
 from fairseq_gec.correction.sources.source import INFLECTION, MODEL, Candidate, Sentence
 from fairseq_gec.models.settings import DecodeConfig
@@ -20,17 +18,6 @@ def sure(sentence: Sentence, candidates: list[Candidate], config: DecodeConfig) 
         return max(config.threshold, config.word_threshold * is_word_of_model)
 
     return [each for each in candidates if each.edit.confidence >= threshold(*each[:2])]
-
-
-def majority(ballots: Sequence[list[Edit]]) -> list[Edit]:
-    """The edits that over half of the models make. Any two share a model, so none overlap."""
-    if len(ballots) == 1:
-        return ballots[0]
-    votes: dict[tuple[int, int, str], list[float]] = defaultdict(list)
-    for edits in ballots:
-        for key, confidence in {edit[:3]: edit.confidence for edit in edits}.items():
-            votes[key].append(confidence)
-    return [Edit(*key, fmean(each)) for key, each in votes.items() if 2 * len(each) > len(ballots)]
 
 
 def settled(edits: list[Edit], challengers: Iterable[Edit]) -> list[Edit]:

@@ -1,10 +1,7 @@
-"""Corrects tokenised sentences: sources propose, guards drop what is unsafe, and the sure wins.
-
-Models that share a dictionary and a form average their probabilities. Others vote by edit.
-"""
+"""Corrects tokenised sentences: sources propose, guards drop what is unsafe, and the sure wins."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 from statistics import fmean
@@ -12,9 +9,10 @@ from typing import NamedTuple
 
 from fairseq_gec.backends.backend import Backend, Scored
 from fairseq_gec.backends.loading import Name, load_group, read_groups
+from fairseq_gec.correction.averaging import averaged
 from fairseq_gec.correction.guards import LONGEST_WORD, Guards, with_users_apostrophe
 from fairseq_gec.correction.nbest import best_distinct, pooled
-from fairseq_gec.correction.selection import composed, majority, settled, sure, traced
+from fairseq_gec.correction.selection import composed, settled, sure, traced
 from fairseq_gec.correction.sources.inflection import Inflection
 from fairseq_gec.correction.sources.lexicon import Lexicon
 from fairseq_gec.correction.sources.model import ModelSource, Part
@@ -42,13 +40,13 @@ class Proposals(NamedTuple):
     """For one sentence."""
 
     sentence: Sentence  # with the forms that the first model expects
-    of_models: list[list[Candidate]]
+    of_models: list[Candidate]
     of_sources: list[list[Candidate]]
 
 
 class SentenceCorrector:
     def __init__(self, backends: Sequence[Backend], spelling: SpellingModel | None = None) -> None:
-        """The first back end's settings rule all but the other models' own edits."""
+        """The first back end's settings rule."""
         known = {each.language.code: each.language for each in backends if each.language.alphabet}
         if len(known) > 1:
             raise InputError(f"The models are for different languages: {' and '.join(known)}.")
@@ -56,7 +54,7 @@ class SentenceCorrector:
         self.backends, self.config, self.spelling = backends, backends[0].config, spelling
         self.identifier, self._speller = Identifier(language), Speller(language)
         self.models = [ModelSource(backend) for backend in backends]
-        self.guards = [Guards(language, backend.config) for backend in backends]
+        self.guards = Guards(language, self.config)
         self.repairs = Repairs(language) if self.config.dictionary_repairs else None
         self.suggestions = Spelling(language, spelling) if spelling and self.repairs else None
         self._sources: list[Source] = list(filter(None, (self.repairs, self.suggestions)))
@@ -144,9 +142,10 @@ class SentenceCorrector:
         for model in reversed(self.models):
             candidates, sentences = model.read(sentences)  # the first model's forms stay
             of_models.insert(0, list(map(self._models_own, sentences, candidates, strict=True)))
+        mean = averaged(self.backends, sentences, of_models)
         of_sources = [source.propose(sentences) for source in self._sources]
         return [
-            Proposals(sentence, [each[i] for each in of_models], [each[i] for each in of_sources])
+            Proposals(sentence, mean[i], [each[i] for each in of_sources])
             for i, sentence in enumerate(sentences)
         ]
 
@@ -154,14 +153,13 @@ class SentenceCorrector:
         """In order. With a `config`, its thresholds stand for the models' own."""
         sentence, of_models, of_sources = proposals
 
-        def sure_edits(candidates: list[Candidate], guards: Guards) -> list[Edit]:
+        def sure_edits(candidates: list[Candidate]) -> list[Edit]:
             if not candidates:
                 return []
-            return guards.passed(sentence, sure(sentence, candidates, config or guards.config))
+            return self.guards.passed(sentence, sure(sentence, candidates, config or self.config))
 
-        votes = list(map(sure_edits, of_models, self.guards, strict=True))[::-1]
-        others = (edit for each in of_sources for edit in sure_edits(each, self.guards[0]))
-        return [traced(edit, chain(*of_sources)) for edit in settled(majority(votes), others)]
+        edits = settled(sure_edits(of_models), chain(*map(sure_edits, of_sources)))
+        return [traced(edit, chain(*of_sources)) for edit in edits]
 
     def _models_own(self, sentence: Sentence, candidates: list[Candidate]) -> list[Candidate]:
         return [
@@ -178,17 +176,14 @@ class SentenceCorrector:
             for i, candidates in enumerate(source.propose(sentences)):
                 if isinstance(source, Inflection):  # it proposes even unlikely forms
                     candidates = sure(sentences[i], candidates, self.config)
-                others[i] += self.guards[0].passed(sentences[i], candidates)
+                others[i] += self.guards.passed(sentences[i], candidates)
 
-        def guard(guards: Guards, part: Part, found: list[Candidate]) -> list[Edit]:
+        def guard(part: Part, found: list[Candidate]) -> list[Edit]:
             start, end = part.offset, part.offset + len(part.chunk.words)
             inside = (edit for edit in others[part.number] if start <= edit.start < edit.end <= end)
-            return settled(guards.passed(sentences[part.number], found), inside)
+            return settled(self.guards.passed(sentences[part.number], found), inside)
 
-        lists = [
-            model.nbest(sentences, count, partial(guard, guards))
-            for model, guards in zip(self.models, self.guards, strict=True)
-        ]
+        lists = [model.nbest(sentences, count, guard) for model in self.models]
         return [best_distinct(pooled(each), count) for each in zip(*lists, strict=True)]
 
     def likelihoods(self, pairs: Sequence[tuple[Tokens, Tokens]]) -> list[list[float]]:

@@ -1,5 +1,6 @@
 """Work side by side, with the results in order."""
 
+import atexit
 import gc
 import os
 import sys
@@ -18,6 +19,8 @@ def usable_cores() -> int:
 def tune_interpreter() -> None:
     """For a process of our own, once its models are loaded."""
     gc.freeze()  # the collector would scan the model's tables and caches again and again
+    if "triton" in sys.modules:  # at exit it would list its frozen objects as leaks
+        atexit.register(gc.unfreeze)
     gc.set_threshold(50_000, 20, 100)
     sys.setswitchinterval(0.0005)  # a thread that is back from the network should not wait long
 

@@ -1,9 +1,11 @@
-"""The frozen matrices of a pretrained encoder in int8, for decoding and for training on a CPU."""
+"""A frozen encoder on a CPU: its matrices in int8, and its embeddings left in their file."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import torch
+from safetensors import safe_open
 from torch import Tensor, nn
 
 from fairseq_gec.network.low_precision import Int8Linear
@@ -45,7 +47,7 @@ class _Product(torch.autograd.Function):
 
 @torch.no_grad()
 def find_outliers(layers: list[nn.Linear], run: Callable[[], object]) -> dict[nn.Module, Tensor]:
-    """The largest channels of each layer's input while `run` runs. They hardly depend on the text."""
+    """The largest channels of each layer's input during `run`. They hardly depend on the text."""
     found = {}
 
     def note(layer: nn.Module, inputs: tuple[Tensor]) -> None:
@@ -57,3 +59,25 @@ def find_outliers(layers: list[nn.Linear], run: Callable[[], object]) -> dict[nn
     for hook in hooks:
         hook.remove()
     return found
+
+
+class StoredRows(nn.Module):
+    """Embeddings that are read when needed. Mapped for good, all would come to be in memory."""
+
+    def __init__(self, file: Path, name: str) -> None:
+        super().__init__()
+        self._file, self._name = file, name
+
+    @classmethod
+    def find(cls, folder: Path, ending: str) -> StoredRows | None:
+        for file in folder.glob("*.safetensors"):
+            with safe_open(file, "pt") as stored:
+                if names := [name for name in stored.keys() if name.endswith(ending)]:  # noqa: SIM118
+                    return cls(file, names[0])
+        return None
+
+    def forward(self, tokens: Tensor) -> Tensor:
+        wanted, places = tokens.unique(return_inverse=True)
+        with safe_open(self._file, "pt") as stored:
+            table = stored.get_slice(self._name)
+            return torch.stack([table[token] for token in wanted.tolist()]).float()[places]

@@ -29,7 +29,7 @@ class Int8Linear(nn.Module):
         scales = weight.abs().amax(1).clamp(min=1e-8) / 127
         has_dot_products = torch.cpu._is_vnni_supported()
         self._product = (_onednn_product if has_dot_products else _fbgemm_product)(weight, scales)
-        self._bias = torch.zeros(len(scales)) if bias is None else bias.detach()
+        self._bias = torch.zeros(len(scales)) if bias is None else bias.detach().clone()
 
     def forward(self, x: Tensor) -> Tensor:
         scales = torch.maximum(x.amax(-1, True), x.amin(-1, True).neg_()).clamp_(min=1e-8)

@@ -2,6 +2,7 @@
 
 import hashlib
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -9,7 +10,7 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from fairseq_gec.errors import InputError
-from fairseq_gec.network.frozen import FrozenInt8, find_outliers
+from fairseq_gec.network.frozen import FrozenInt8, StoredRows, find_outliers
 from fairseq_gec.network.layers import rows_of
 
 _CHECKED_NUMBERS = 2**22  # of each weight: all of a layer's, and the start of the huge embeddings
@@ -78,7 +79,7 @@ class PretrainedReader(nn.Module):
         return torch.cat(parts).index_select(0, order.argsort())
 
     def quantize(self, sample: Tensor, for_training: bool) -> None:
-        """In place. `sample` is the tokens of any text. Without `for_training`, adapters merge."""
+        """In place. `sample` is the tokens of any text."""
         own = {
             child: (module, name)
             for module in self.model.modules()
@@ -89,6 +90,16 @@ class PretrainedReader(nn.Module):
         outliers = find_outliers(list(own), partial(self.model.eval(), sample[None]))
         for layer, channels in outliers.items():
             setattr(*own[layer], FrozenInt8(layer, channels, for_training))
+        self._let_go_of_file()
+
+    def _let_go_of_file(self) -> None:
+        table = self.model.get_input_embeddings()
+        name = next(name for name, each in self.model.named_modules() if each is table)
+        stored = StoredRows.find(Path(self._name), f"{name}.weight")
+        if stored and not isinstance(table.weight, nn.Parameter):
+            self.model.set_input_embeddings(stored)
+            for buffer in self.model.buffers():
+                buffer.data = buffer.clone()
 
     def _refuse_other_weights(self, state: dict[str, Tensor], prefix: str, *_: Any) -> None:
         if not state[f"{prefix}checksum"].cpu().equal(self.checksum.cpu()):

@@ -24,6 +24,7 @@ class PretrainedEncoder(EditsEncoder):
     def __init__(self, cfg: Any, dictionary: Any, vocabularies: Vocabularies) -> None:
         super().__init__(cfg, dictionary, vocabularies)
         name, self._vocabulary = fetch(cfg.pretrained_encoder), vocabularies.source
+        self._tokenizer = load_pretrained("AutoTokenizer", name)
         kept = {"num_hidden_layers": cfg.pretrained_layers} if cfg.pretrained_layers else {}
         model = load_pretrained(
             "AutoModelForMaskedLM", name, dtype=torch.float32, **kept
@@ -35,7 +36,6 @@ class PretrainedEncoder(EditsEncoder):
             cfg.encoder_embed_dim,
             cfg.pretrained_dropout,
         )
-        self._tokenizer = load_pretrained("AutoTokenizer", name)
         self._tokens = lru_cache(CACHED_WORDS)(self._tokens_of)
 
     def inputs(self, sources: Sequence[Sequence[int]], device: torch.device) -> Sequence[Tensor]:

@@ -9,6 +9,7 @@ from fairseq_gec.errors import InputError
 from fairseq_gec.models.folder import read_folder
 from fairseq_gec.models.names import path_of
 from fairseq_gec.models.vocabularies import Vocabularies
+from fairseq_gec.network.low_precision import has_int8
 from fairseq_gec.network.padding import Packing, unpad
 from fairseq_gec.network.pretrained import merge_adapters
 from fairseq_gec.plugin.architectures import build_stored
@@ -28,6 +29,8 @@ class Teacher:
         self._model = build_stored(stored).eval()
         self._model.encoder.training = True  # itself alone, for the larger caches of words
         merge_adapters(self._model)
+        if stored.encoder and has_int8() and not torch.cuda.is_available():
+            self._model.encoder.quantize(for_training=False)
 
     def prepared(self, sample: Sample) -> Sample:
         tokens = sample["net_input"]["src_tokens"]
@@ -51,5 +54,6 @@ class Teacher:
         model = self._model
         if next(model.parameters()).device != sample["target"].device:
             model.to(sample["target"].device)
-        states, encoded = model(**inputs, features_only=True)
-        return model.decoder.output_layer(steps.pack(states)).exp(), encoded
+        with torch.autocast("cpu", enabled=False):  # its int8 layers take fp32
+            states, encoded = model(**inputs, features_only=True)
+            return model.decoder.output_layer(steps.pack(states)).exp(), encoded

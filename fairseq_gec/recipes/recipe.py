@@ -12,6 +12,7 @@ from fairseq_gec.baseline.population import SearchConfig
 from fairseq_gec.config import CONF, compose_config, config_errors, validated
 from fairseq_gec.errors import InputError
 from fairseq_gec.languages.language import Language
+from fairseq_gec.models.names import path_of
 from fairseq_gec.models.settings import DecodeConfig
 from fairseq_gec.preprocess.clean import TextConfig
 from fairseq_gec.preprocess.corpus import CorpusConfig
@@ -41,6 +42,10 @@ class Phase:
         sizes = self.tokens_per_update, self.sentences_per_update, self.checkpoint_every
         if (self.updates or 0) < 0 or any(size is not None and size < 1 for size in sizes):
             raise InputError("updates, their size and checkpoint_every must be positive.")
+
+    def teacher(self) -> Path | None:
+        name = self.options.get("teacher")
+        return path_of(name).absolute() if name else None
 
 
 @dataclass

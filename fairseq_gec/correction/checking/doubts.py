@@ -43,7 +43,7 @@ class Doubts:
     def _of_one(self, proposals: Proposals, usage: list[Candidate]) -> list[Doubt]:
         corrector, sentence = self._corrector, proposals.sentence
         doubts = [Doubt(each, True) for each in corrector.chosen(proposals)]
-        for edit in corrector.guards[0].passed(sentence, usage):
+        for edit in corrector.guards.passed(sentence, usage):
             _add(doubts, traced(edit, usage))
         unsure = corrector.chosen(proposals, self._lenient)
         for each in (*unsure, *self._unknown(sentence), *self._doubled(sentence)):

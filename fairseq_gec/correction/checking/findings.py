@@ -124,7 +124,7 @@ class Finder:
         )
 
     def _rivals(self, sentence: Located, doubt: Doubt) -> list[Edit]:
-        first, guards = doubt.candidate, self.corrector.sentences.guards[0]
+        first, guards = doubt.candidate, self.corrector.sentences.guards
         edits = (first.edit._replace(replacement=each) for each in first.rivals)
         passed = guards.passed(sentence.read, [first._replace(edit=each) for each in edits])
         return passed[: _MOST_REPLACEMENTS - 1]

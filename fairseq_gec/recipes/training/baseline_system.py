@@ -144,7 +144,7 @@ class BaselineSystem(System):
         training.remove_checkpoints(folder)
 
     def export(self, model: Path, decode: DecodeConfig) -> dict[str, SentenceCorrector]:
-        """The folder is the first seed's. Several seeds also vote as an ensemble."""
+        """The folder is the first seed's. Several seeds are also scored as an ensemble."""
         shutil.copytree(next(iter(self.checkpoints.values())), model, dirs_exist_ok=True)
         members = {
             f"seed {seed}": [load_hugging_face(str(folder), Settings(decode))]

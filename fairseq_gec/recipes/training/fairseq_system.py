@@ -45,6 +45,8 @@ class FairseqSystem(System):
         inputs = [corpus, earlier, self._recipe.model, replace(phase, keep="last"), seed]
         if self._recipe.start and start:
             inputs.append(start.name)  # which of an ensemble's models
+        if teacher := phase.teacher():
+            inputs.append(read_folder(teacher)[0].weights)
         run = partial(training.run, later_updates=later)
         stage = self._plan.add(f"{name}-seed{seed}", inputs, run)
         training.check(stage.folder)

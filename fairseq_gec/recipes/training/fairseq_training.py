@@ -79,6 +79,7 @@ class Training:
             "log_format": "json",
             "log_interval": 10,
             **phase.options,
+            "teacher": phase.teacher(),
         }
         return [":".join(map(self._relative, shards)), *_flags(options)]
 
