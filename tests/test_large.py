@@ -2,6 +2,7 @@
 
 import json
 import math
+import random
 import shutil
 
 import pytest
@@ -20,6 +21,7 @@ from fairseq_gec.models.settings import Settings
 from fairseq_gec.network.padding import source_batch
 from fairseq_gec.network.pretrained import merge_adapters
 from fairseq_gec.plugin.architectures import build_model
+from fairseq_gec.plugin.teacher import Teacher
 
 WRONG, RIGHT = "кіт шо спить але тут", "кіт що спить , але тут"
 TOY = [
@@ -71,6 +73,43 @@ def test_merged_adapters_give_the_same_states(large_run):
     assert torch.allclose(model.encoder(**batch)["states"], before, atol=1e-3)
 
 
+def test_int8_reads_and_teaches_nearly_as_fp32_does(large_run):
+    results = []
+    for is_int8 in (False, True):
+        ensemble = Ensemble.build(read_group([large_run / "model"]))
+        encoder, rng = ensemble.models[0].encoder, random.Random(1)
+        if is_int8:
+            encoder.quantize(for_training=True)
+        texts = [" ".join(rng.choices(WRONG.split(), k=rng.randint(1, 30))) for _ in range(20)]
+        sources = list(map(ensemble.vocabularies.source.encode, texts))
+        read = encoder.reader(*encoder.inputs(sources, torch.device("cpu"))[-4:])
+        alone = encoder.reader(*encoder.inputs(sources[5:6], torch.device("cpu"))[-4:])[0]
+        assert torch.allclose(read[5, : len(alone)], alone, atol=0.05 if is_int8 else 1e-4)
+        read.square().sum().backward()
+        gradients = [each.grad.flatten() for each in encoder.reader.model.parameters()]
+        results.append((read.flatten(), torch.cat(gradients)))
+    for exact, rounded in zip(*results, strict=True):
+        assert 0 < (exact - rounded).norm() < 0.1 * exact.norm()
+
+
+def test_a_pupil_doubts_what_its_teacher_doubts_though_its_data_is_clean(cli, large_run, tmp_path):
+    words, rng = ["кіт", "шо", "спить", "але", "тут"], random.Random(1)
+    texts = {" ".join(["кіт", *rng.choices(words, k=rng.randint(3, 6))]) for _ in range(400)}
+    (tmp_path / "copies.tsv").write_text("".join(f"{t}\t{t}\n" for t in sorted(texts)), "utf-8")
+    cli(
+        *("run", *TOY, f"gold.path={tmp_path}/copies.tsv", "start=null", "adaptation=false"),
+        *(f"partner={large_run}/model", "model=edits_tiny", "finetune.updates=60"),
+        *(f"+finetune.options.teacher={large_run}/model", "+finetune.options.teacher_weight=0.9"),
+        *("finetune.options.lr=0.01", f"output={tmp_path}/pupil"),
+    )
+    [pupil] = tmp_path.glob("pupil/stages/finetune-seed*/checkpoint_last.pt")
+    [copying] = Corrector.load(pupil).sentences.likelihoods([(WRONG.split(), WRONG.split())])
+    doubted = [word for word, each in zip(WRONG.split(), copying, strict=False) if each < -0.7]
+    assert doubted == ["шо", "але"]
+    with pytest.raises(InputError, match="subwords"):
+        Teacher(str(large_run / "model"), read_group(["uk"])[0].vocabularies)
+
+
 def test_the_encoder_may_move_but_not_change(cli, large_run, encoder, tmp_path):
     model = shutil.copytree(large_run / "model", tmp_path / "model")
     description = json.loads((model / "model.json").read_bytes())
@@ -115,12 +154,12 @@ def test_the_real_encoder_gives_each_word_its_own_tokens():
     assert encoder.encode(inputs)[0].isfinite().all()
 
 
-def test_a_partner_lends_its_subwords_and_stays_through_adapting(cli, encoder, toy_gold, tmp_path):
+def test_a_small_model_grows_large_and_stays_through_adapting(cli, encoder, toy_gold, tmp_path):
     partner, quick = (
         ROOT / "tests/stored/0.2.0/model",
         [toy_gold, "finetune.updates=3", "gold.sentences=50"],
     )
-    large = ["start=null", "model=edits_pretrained", f"model.pretrained_encoder={encoder}"]
+    large = [f"start={partner}", "model=edits_pretrained", f"model.pretrained_encoder={encoder}"]
     cli("run", *TOY, *quick, *large, f"partner={partner}", f"output={tmp_path}/a")
     cli("run", *TOY, *quick, f"start={tmp_path}/a/model", f"output={tmp_path}/b")
     weights = [

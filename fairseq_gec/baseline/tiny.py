@@ -49,7 +49,7 @@ def write_tiny_encoder(folder: Path, seed: int = 1) -> Path:
     tokenizer = transformers.XLMRobertaTokenizer(vocab=[(piece, -1.0) for piece in pieces])
     sizes = {"hidden_size": 32, "intermediate_size": 64, "num_attention_heads": 2}
     config = transformers.XLMRobertaConfig(
-        vocab_size=len(tokenizer), num_hidden_layers=1, max_position_embeddings=514, **sizes
+        vocab_size=len(tokenizer), num_hidden_layers=4, max_position_embeddings=514, **sizes
     )
     torch.manual_seed(seed)
     for each in (transformers.XLMRobertaForMaskedLM(config), tokenizer):

@@ -59,19 +59,23 @@ def fairseq(ensemble: Ensemble, twin: Ensemble, config: DecodeConfig, beam: int)
     return Engine([decode(ensemble)], twin=decode(twin))
 
 
-def ctranslate2(ensemble: Ensemble, device: str, batch_sizes: Sequence[int]) -> Engine:
-    """Greedy search in int8."""
-    library, vocabularies = import_extra("ctranslate2", "bench"), ensemble.vocabularies
+def int8_translator(ensemble: Ensemble, device: str) -> Any:
+    library = import_extra("ctranslate2", "bench")
     if choose_device(device).type == "cuda" and not load_cublas_12():
         raise InputError("On a GPU, CTranslate2 needs: pip install nvidia-cublas-cu12")
     with TemporaryDirectory() as folder:
         _specification(library.converters.fairseq, ensemble).save(folder)
-        translator = library.Translator(
+        return library.Translator(
             folder,
             choose_device(device).type,
             compute_type="int8",
             intra_threads=torch.get_num_threads(),
         )
+
+
+def ctranslate2(ensemble: Ensemble, device: str, batch_sizes: Sequence[int]) -> Engine:
+    """Greedy search in int8."""
+    translator, vocabularies = int8_translator(ensemble, device), ensemble.vocabularies
 
     def decode(batch_size: int, sources: Sources) -> list[Hypothesis]:
         results = translator.translate_batch(

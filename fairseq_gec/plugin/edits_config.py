@@ -30,7 +30,7 @@ class PretrainedEditsConfig(EditsConfig):
     pretrained_encoder: str = option(
         "FacebookAI/xlm-roberta-base", "a masked language model: a Hugging Face name, or a folder"
     )
-    pretrained_layers: int = option(0, "how many of its layers are used; 0 means all")
+    pretrained_layers: int = option(0, "its lowest so many layers are used; 0 means all")
     pretrained_dropout: float = option(0.0, "dropout probability in them")
     adapter_rank: int = option(16, "rank of what is learnt on top of it; 0 trains all of it")
     unadapted_layers: int = option(0, "its lowest layers that get no adapter, which saves time")

@@ -25,9 +25,12 @@ class PretrainedEncoder(EditsEncoder):
         super().__init__(cfg, dictionary, vocabularies)
         name, self._vocabulary = fetch(cfg.pretrained_encoder), vocabularies.source
         self._tokenizer = load_pretrained("AutoTokenizer", name)
-        kept = {"num_hidden_layers": cfg.pretrained_layers} if cfg.pretrained_layers else {}
+        layers = load_pretrained("AutoConfig", name).num_hidden_layers
         model = load_pretrained(
-            "AutoModelForMaskedLM", name, dtype=torch.float32, **kept
+            "AutoModelForMaskedLM",
+            name,
+            dtype=torch.float32,
+            num_hidden_layers=min(layers, cfg.pretrained_layers or layers),
         ).base_model
         self.reader = PretrainedReader(
             model,
