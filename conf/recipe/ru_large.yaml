@@ -1,5 +1,5 @@
 # @package _global_
-# The recipe of `ru-large`: the network of `ru` goes on, on top of XLM-R with adapters.
+# The recipe of `ru-large`: XLM-R with adapters, under two layers and the decoder of `ru`.
 defaults:
   - ru_grammar
   - override /model: edits_pretrained
@@ -17,14 +17,14 @@ gold:
 noise:
   mined: {boost: 5.0}
 pretrain:
-  corpus: {shards: 1, text: 0.15, noised_gold: 0.6, gold: 0.0, seed: 3}
-  updates: 1100
+  corpus: {shards: 1, text: 0.115, noised_gold: 0.3, gold: 0.0, seed: 3}
+  updates: 780
   tokens_per_update: 1200
   checkpoint_every: 50
-  options: {lr: 0.0008, warmup_updates: 20, weight_decay: 0.05, end_learning_rate: 0.0003}
+  options: {lr: 0.001, warmup_updates: 20, weight_decay: 0.05, end_learning_rate: 0.0005}
 finetune:
-  corpus: {shards: 1, text: 0.012, noised_gold: 0.0, gold: 1.0, kept_errors: 0.3}
-  updates: 300
+  corpus: {shards: 1, text: 0.012, noised_gold: 0.0, gold: 1.4, kept_errors: 0.3}
+  updates: 350
   tokens_per_update: 1200
   checkpoint_every: 50
-  options: {lr: 0.0005, dropout: 0.15}
+  options: {lr: 0.0006, dropout: 0.1}

@@ -1,5 +1,5 @@
 # @package _global_
-# The model of uk_large, on UA-GEC's other track.
+# The recipe of `uk-fluency-large`: the network of uk_large, on a third of UA-GEC's other track.
 defaults:
   - uk_fluency
   - _self_
@@ -7,11 +7,12 @@ defaults:
 output: runs/uk_fluency_large
 start: runs/uk_large/model
 partner: uk-fluency
-tokens_per_device: 1500
+tokens_per_device: 1200
 gold:
   held_out: 0.003
 finetune:
-  updates: 240
-  tokens_per_update: 1500
+  corpus: {seed: 4}
+  updates: 300
+  tokens_per_update: 1200
   checkpoint_every: 50
-  options: {lr: 0.0004, dropout: 0.0}
+  options: {lr: 0.0005, dropout: 0.1}

@@ -1,5 +1,5 @@
 # @package _global_
-# The recipe of `uk-large`: the network of `uk` goes on, on top of XLM-R with adapters.
+# The recipe of `uk-large`: XLM-R with adapters, under two layers and the decoder of `uk`.
 defaults:
   - uk_grammar
   - override /model: edits_pretrained
@@ -17,17 +17,17 @@ gold:
 noise:
   mined: {boost: 5.0}
 pretrain:
-  corpus: {shards: 1, text: 0.09, noised_gold: 0.3, gold: 0.0, seed: 3}
-  updates: 760
+  corpus: {shards: 1, text: 0.04, noised_gold: 0.05, gold: 0.0, seed: 3}
+  updates: 250
   tokens_per_update: 1200
   checkpoint_every: 50
-  options: {lr: 0.0008, warmup_updates: 20, weight_decay: 0.05, end_learning_rate: 0.0005}
+  options: {lr: 0.001, warmup_updates: 20, weight_decay: 0.05, end_learning_rate: 0.0008}
 finetune:
   corpus: {shards: 1, text: 0.01, noised_gold: 0.0, gold: 1.0, kept_errors: 0.5}
-  updates: 860
+  updates: 850
   tokens_per_update: 1200
   checkpoint_every: 50
-  options: {lr: 0.0006, dropout: 0.15, edit_weight: 1.0}
+  options: {lr: 0.0008, dropout: 0.1, edit_weight: 1.0}
 decode:
   threshold: 0.5
   word_threshold: 0.5

@@ -64,8 +64,9 @@ class Encoder(nn.Module):
         )
 
     def encode(self, inputs: Sequence[Tensor], read: Tensor | None = None) -> list[Tensor]:
-        """A state for each piece, [batch, length, width]. `read` is added to the words' vectors.
+        """A state for each piece, [batch, length, width].
 
+        The halves of `read` are added to the words' vectors, below and above the layers.
         With `forms`, also the probabilities of what belongs in each word's place, [batch, words,
         classes]. A dictionary spells a form far better than a small decoder can.
         """
@@ -80,8 +81,12 @@ class Encoder(nn.Module):
         numbers = torch.arange(words.size(1), device=words.device)
         has_piece = (inputs.words[:, None] == numbers[:, None]) & is_piece[:, None]
         words = words + has_piece.type_as(pieces) @ pieces
-        words = words if read is None else words + read
-        words = self._in_context(words, numbers < inputs.word_counts[:, None])
+        is_word = numbers < inputs.word_counts[:, None]
+        if read is None:
+            words = self._in_context(words, is_word)
+        else:
+            below, above = read.chunk(2, -1)
+            words = self._in_context(words + below, is_word) + above
         pieces = self.piece_norm(pieces + self.places(inputs.following.clamp(max=_PLACES - 1)))
         states = rows_of(words, rows, inputs.words) + pieces
         return [states, self.forms(words).float().softmax(-1)] if self.forms else [states]

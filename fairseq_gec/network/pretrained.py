@@ -44,7 +44,7 @@ class PretrainedReader(nn.Module):
         """With a `rank` of 0 all of `model` is trained, and stored. `skipped` layers get none."""
         super().__init__()
         self.model, self._name = model, model.name_or_path
-        self.projection = nn.Linear(2 * model.config.hidden_size, width)
+        self.projection = nn.Linear(2 * model.config.hidden_size, 2 * width)
         for weight in self.projection.parameters():  # a trained network above starts as it was
             nn.init.zeros_(weight)
         self.checksum: Tensor

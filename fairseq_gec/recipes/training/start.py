@@ -74,7 +74,7 @@ class Start:
         untrained = build_model(self._architecture, self.vocabularies).state_dict()
         for number, model in enumerate(Ensemble.build(self._models).models):
             weights = untrained.copy()
-            weights.update(model.state_dict())
+            weights.update({k: v for k, v in model.state_dict().items() if k in untrained})
             torch.save({"model": weights, **_NO_HISTORY}, self.checkpoint(number))
 
 
