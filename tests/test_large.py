@@ -4,6 +4,7 @@ import json
 import math
 import random
 import shutil
+from dataclasses import replace
 
 import pytest
 import torch
@@ -16,7 +17,9 @@ from fairseq_gec.backends.ensemble import Ensemble
 from fairseq_gec.backends.loading import read_group
 from fairseq_gec.backends.pytorch import load_torch
 from fairseq_gec.baseline.tiny import write_tiny_encoder
+from fairseq_gec.correction.sentences import SentenceCorrector
 from fairseq_gec.hub import fetch
+from fairseq_gec.models.names import BUNDLED
 from fairseq_gec.models.settings import Settings
 from fairseq_gec.network.padding import source_batch
 from fairseq_gec.network.pretrained import merge_adapters
@@ -71,6 +74,16 @@ def test_merged_adapters_give_the_same_states(large_run):
     merge_adapters(model)
     assert not any(".down." in name for name, _ in model.encoder.reader.named_parameters())
     assert torch.allclose(model.encoder(**batch)["states"], before, atol=1e-3)
+
+
+def test_the_edit_bias_raises_the_odds_of_an_edit(large_run):
+    def odds(bias):
+        [stored] = read_group([large_run / "model"])
+        biased = replace(stored, architecture=stored.architecture | {"edit_bias": bias})
+        backend = load_torch(Ensemble.build([biased]), Settings.parse().decode)
+        return math.expm1(-backend.likelihoods([(["тут"], ["тут"])])[0][-1])
+
+    assert odds(7.0) == pytest.approx(math.e * odds(6.0), rel=0.01)
 
 
 def test_int8_reads_and_teaches_nearly_as_fp32_does(large_run):
@@ -135,14 +148,15 @@ def test_it_averages_with_a_small_model_of_the_same_subwords(large_run):
     assert both == pytest.approx(sum(alone) / 2, rel=1e-3)
 
 
-def test_the_real_encoder_gives_each_word_its_own_tokens():
+def test_a_bundled_large_model_reads_with_the_real_encoder():
     try:
         fetch("FacebookAI/xlm-roberta-base")
     except InputError:
         pytest.skip("the hub cannot be reached")
-    vocabularies = read_group(["uk"])[0].vocabularies
-    encoder = build_model({"arch": "gec_edits_pretrained"}, vocabularies).eval().encoder
-    sources = [vocabularies.source.encode(each) for each in ("Я знаю , що він прийде .", "Так")]
+    ensemble = Ensemble.build(read_group(["uk-large"]))
+    assert [bool(each.encoder) for each in ensemble.stored] == [True, False]
+    encoder, encode = ensemble.models[0].encoder, ensemble.vocabularies.source.encode
+    sources = [encode(each) for each in ("Я знаю , що він прийде .", "Так")]
     inputs = encoder.inputs(sources, torch.device("cpu"))
     *_, tokens, _, firsts, lasts = inputs
     tokenizer = transformers.AutoTokenizer.from_pretrained(fetch("FacebookAI/xlm-roberta-base"))
@@ -151,7 +165,16 @@ def test_the_real_encoder_gives_each_word_its_own_tokens():
         tokenizer.decode(tokens[0, a : b + 1]) for a, b in zip(firsts[0], lasts[0], strict=True)
     ]
     assert words == ["Я", "знаю", ",", "що", "він", "прийде", ".", "</s>"]
-    assert encoder.encode(inputs)[0].isfinite().all()
+    corrector = SentenceCorrector([load_torch(ensemble, Settings.parse().decode)])
+    [[edit]] = corrector.best([["Я", "знаю", "що", "він", "прийде", "."]])
+    assert edit[:3] == (2, 2, ",")
+
+
+@pytest.mark.parametrize("name", ["uk-large", "uk-fluency-large", "ru-large"])
+def test_a_bundled_large_model_is_light_and_fits_its_small_one(name):
+    assert sum(path.stat().st_size for path in (BUNDLED / name).iterdir()) < 15e6
+    large, small = read_group([name])
+    assert large.encoder and small.weights.parent.name == name.removesuffix("-large")
 
 
 def test_a_small_model_grows_large_and_stays_through_adapting(cli, encoder, toy_gold, tmp_path):

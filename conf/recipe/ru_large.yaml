@@ -1,5 +1,5 @@
 # @package _global_
-# The recipe of `ru-large`: XLM-R with adapters, under two layers and the decoder of `ru`.
+# The first stage of `ru-large`: XLM-R with adapters, under two layers and the decoder of `ru`.
 defaults:
   - ru_grammar
   - override /model: edits_pretrained
@@ -10,6 +10,8 @@ start: ru
 partner: ru
 spelling_words: 0
 tokens_per_device: 1200
+model:
+  edit_bias: 1.4
 text:
   weights: {ruslit: 0.3, tatoeba: 0.2}  # so little is read: let it be modern
 gold:

@@ -16,3 +16,6 @@ finetune:
   tokens_per_update: 1200
   checkpoint_every: 50
   options: {lr: 0.0005, dropout: 0.1}
+decode:
+  word_threshold: 0.5
+  form_threshold: 0.5

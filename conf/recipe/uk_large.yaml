@@ -10,6 +10,8 @@ start: uk
 partner: uk
 spelling_words: 0
 tokens_per_device: 1200
+model:
+  edit_bias: 1.2
 text:
   weights: {plug: 0.25, eltec: 0.25, laws: 0.1, tatoeba: 0.5}  # so little is read: let it be modern
 gold:
@@ -30,5 +32,5 @@ finetune:
   options: {lr: 0.0008, dropout: 0.1, edit_weight: 1.0}
 decode:
   threshold: 0.5
-  word_threshold: 0.5
-  form_threshold: 0.7
+  word_threshold: 0.6
+  form_threshold: 0.6

@@ -92,7 +92,7 @@ class StoredModel:
 
 def shape_of(architecture: Architecture) -> Architecture:
     """Dropout may differ from phase to phase, and the weights show whether there are forms."""
-    free = "dropout", "pretrained_dropout", "predict_forms"
+    free = "dropout", "pretrained_dropout", "edit_bias", "predict_forms"
     return {key: value for key, value in architecture.items() if key not in free}
 
 

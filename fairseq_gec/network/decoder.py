@@ -46,6 +46,7 @@ class Decoder(nn.Module):
         )
         self.norm = nn.LayerNorm(width)
         self.action = nn.Linear(width, 3)
+        self._edit_bias = getattr(cfg, "edit_bias", 0.0)
         self.insertion = nn.Linear(width, width)
 
     def states(
@@ -131,6 +132,8 @@ class Decoder(nn.Module):
     def _allowed_actions(self, states: Tensor) -> Tensor:
         """Log-probabilities [.., 3]. Every script can end, and only at the end of the source."""
         logits = self.action(states[..., :_AT_END]).float()
+        if self._edit_bias:  # greedy decoding never starts an edit that is less likely than a copy
+            logits = logits - self._edit_bias * logits.new_tensor([1, 0, 0])
         is_forbidden = torch.cat([torch.zeros_like(states[..., :1]), states[..., _AT_END:]], -1) > 0
         return logits.masked_fill(is_forbidden, -math.inf).log_softmax(-1)
 

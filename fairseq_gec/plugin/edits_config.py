@@ -33,6 +33,7 @@ class PretrainedEditsConfig(EditsConfig):
     pretrained_layers: int = option(0, "its lowest so many layers are used; 0 means all")
     pretrained_dropout: float = option(0.0, "dropout probability in them")
     adapter_rank: int = option(16, "rank of what is learnt on top of it; 0 trains all of it")
+    edit_bias: float = option(0.0, "added to the log-odds of an edit in decoding")
     unadapted_layers: int = option(0, "its lowest layers that get no adapter, which saves time")
     encoder_embed_dim: int = option(256, "width of our layers above it, and of the decoder")
     encoder_ffn_embed_dim: int = option(512, "width of their gated feed-forward blocks")
