@@ -7,6 +7,7 @@ Usage: python scripts/time_large.py MODEL TEXT   (a sentence a line)
 
 import sys
 import time
+from argparse import Namespace
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import batched
@@ -18,6 +19,7 @@ from fairseq_gec.backends.ensemble import Ensemble
 from fairseq_gec.backends.loading import read_group
 from fairseq_gec.benchmarks.engines import int8_translator
 from fairseq_gec.plugin.architectures import build_model
+from fairseq_gec.plugin.text_model import gec_transformer_big
 from fairseq_gec.text.files import read_lines
 from fairseq_gec.text.tokens import spaced
 
@@ -28,8 +30,11 @@ lines = [line for line in read_lines(Path(text)) if line.strip()]
 lines = lines[:: max(1, len(lines) // SENTENCES)][:SENTENCES]
 
 stored = read_group([name])[0]
-big = build_model({"arch": "gec_transformer_big"}, stored.vocabularies).eval()
-peer = int8_translator(Ensemble([big], [replace(stored, architecture=vars(big.args))]), "cpu")
+options = Namespace(arch="gec_transformer_big")
+gec_transformer_big(options)
+big = replace(stored, architecture=vars(options))
+model = build_model(big.architecture, big.vocabularies).eval()
+peer = int8_translator(Ensemble([model], [big]), "cpu")
 vocabulary = stored.vocabularies.source
 sources = [[vocabulary.symbols[i] for i in vocabulary.encode(spaced(line))] for line in lines]
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import chain
 from statistics import fmean
 
-from fairseq_gec.backends.backend import Backend
+from fairseq_gec.backends.backend import Backend, Words
 from fairseq_gec.correction.selection import settled
 from fairseq_gec.correction.sources.source import MODEL, Candidate, Sentence, around
 from fairseq_gec.text.edits import Edit
@@ -37,7 +37,7 @@ def _passed_over(
     backend: Backend, sentences: Sequence[Sentence], keys: list[tuple[int, Edit]]
 ) -> _Chances:
     """The chance of each edit against a copy. It is at most even, as the model chose otherwise."""
-    pairs = []
+    pairs: list[tuple[Words, Words]] = []
     for number, edit in keys:
         words = sentences[number].words
         old = around(words, edit._replace(replacement=" ".join(words[edit.start : edit.end])))

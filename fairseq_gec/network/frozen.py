@@ -46,11 +46,11 @@ class _Product(torch.autograd.Function):
 
 
 @torch.no_grad()
-def find_outliers(layers: list[nn.Linear], run: Callable[[], object]) -> dict[nn.Module, Tensor]:
+def find_outliers(layers: list[nn.Linear], run: Callable[[], object]) -> dict[nn.Linear, Tensor]:
     """The largest channels of each layer's input during `run`. They hardly depend on the text."""
     found = {}
 
-    def note(layer: nn.Module, inputs: tuple[Tensor]) -> None:
+    def note(layer: nn.Linear, inputs: tuple[Tensor]) -> None:
         sizes = inputs[0].flatten(0, -2).abs().amax(0)
         found[layer] = sizes.topk(min(_OUTLIERS, len(sizes))).indices
 

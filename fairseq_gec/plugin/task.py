@@ -20,6 +20,7 @@ from fairseq_gec.models.files import CHECKPOINT_VERSION, SUBWORDS_FILE
 from fairseq_gec.models.vocabularies import Vocabularies
 from fairseq_gec.network.hardware import PRECISIONS, choose_precision, usable_gpus
 from fairseq_gec.network.low_precision import has_int8
+from fairseq_gec.network.pretrained import Adapted
 from fairseq_gec.plugin.batches import PreparedBatches, Sample
 from fairseq_gec.plugin.edits_generator import EditsGenerator
 from fairseq_gec.plugin.muon import mark_embeddings
@@ -151,12 +152,8 @@ class GecTask(TranslationTask):
             width = getattr(cfg.model, "encoder_embed_dim", _BF16_WIDTH)
             self.precision = "fp32" if width < _BF16_WIDTH else "auto"
         self.precision = choose_precision(self.precision, torch.device("cuda" if on_gpu else "cpu"))
-        if (
-            is_free
-            and self.precision == "fp32"
-            and has_int8()
-            and getattr(cfg.model, "adapter_rank", 0)
-        ):
+        has_adapters = any(isinstance(each, Adapted) for each in model.modules())
+        if is_free and has_adapters and self.precision == "fp32" and has_int8():
             logger.info("the frozen encoder computes in int8")
             model.encoder.quantize(for_training=True)
         # fp16 needs the loss scaling of fairseq's --amp.
