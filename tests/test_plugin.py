@@ -245,5 +245,7 @@ def test_precision_follows_the_gpu(monkeypatch, major, expected):
     common = argparse.Namespace(bf16=False, fp16=False, amp=False, cpu=False)
     checkpoint = argparse.Namespace(best_checkpoint_metric="loss")
     task = GecTask(GecConfig(), None, None, vocabularies_of(9))
-    task.configure_training(argparse.Namespace(common=common, checkpoint=checkpoint))
+    task.configure_training(
+        argparse.Namespace(common=common, checkpoint=checkpoint), torch.nn.Module()
+    )
     assert common.amp == (expected == "fp16")
