@@ -15,7 +15,7 @@ from safetensors.torch import load_file
 from fairseq_gec import Corrector, InputError
 from fairseq_gec.backends.ensemble import Ensemble
 from fairseq_gec.backends.loading import read_group
-from fairseq_gec.backends.pytorch import load_torch
+from fairseq_gec.backends.pytorch import BeamSearch, load_torch
 from fairseq_gec.baseline.tiny import write_tiny_encoder
 from fairseq_gec.correction.sentences import SentenceCorrector
 from fairseq_gec.hub import fetch
@@ -25,6 +25,7 @@ from fairseq_gec.network.padding import source_batch
 from fairseq_gec.network.pretrained import merge_adapters
 from fairseq_gec.plugin.architectures import build_model
 from fairseq_gec.plugin.teacher import Teacher
+from fairseq_gec.text.script import run_script
 
 WRONG, RIGHT = "кіт шо спить але тут", "кіт що спить , але тут"
 TOY = [
@@ -103,6 +104,16 @@ def test_int8_reads_and_teaches_nearly_as_fp32_does(large_run):
         results.append((read.flatten(), torch.cat(gradients)))
     for exact, rounded in zip(*results, strict=True):
         assert 0 < (exact - rounded).norm() < 0.1 * exact.norm()
+
+
+def test_beam_search_in_bf16_runs_through_the_int8_encoder(large_run):
+    ensemble = Ensemble.build(read_group([large_run / "model"]))
+    config = Settings.parse(["decode.precision=int8", "decode.beam=2"]).decode
+    drafting = load_torch(ensemble, config).search.models
+    search = BeamSearch(drafting, ensemble.models, replace(config, precision="bf16"))
+    encode = ensemble.vocabularies.source.encode
+    [found] = search.best([encode(WRONG)])
+    assert run_script(encode(WRONG), found.script) == encode(RIGHT)
 
 
 def test_a_pupil_doubts_what_its_teacher_doubts_though_its_data_is_clean(cli, large_run, tmp_path):

@@ -28,7 +28,7 @@ class FrozenInt8(nn.Module):
         return _Product.apply(x, self) if x.requires_grad else self.product(x)
 
     def product(self, x: Tensor) -> Tensor:
-        rows = x.flatten(0, -2)
+        rows = x.flatten(0, -2).float()  # under autocast, attention gives bf16
         product = self._rest(rows * self._is_usual)
         product.addmm_(rows.index_select(1, self._outliers), self._their_weights)
         return product.unflatten(0, x.shape[:-1])
