@@ -7,7 +7,7 @@ from statistics import fmean
 
 from fairseq_gec.backends.backend import Backend, Words
 from fairseq_gec.correction.selection import settled
-from fairseq_gec.correction.sources.source import MODEL, Candidate, Sentence, around
+from fairseq_gec.correction.sources.source import MODEL, Candidate, Sentence, with_and_without
 from fairseq_gec.text.edits import Edit
 
 Candidates = list[list[Candidate]]  # for each sentence
@@ -39,8 +39,7 @@ def _passed_over(
     """The chance of each edit against a copy. It is at most even, as the model chose otherwise."""
     pairs: list[tuple[Words, Words]] = []
     for number, edit in keys:
-        words = sentences[number].words
-        old = around(words, edit._replace(replacement=" ".join(words[edit.start : edit.end])))
-        pairs += (old, around(words, edit)), (old, old)
+        new, old = with_and_without(sentences[number].words, edit)
+        pairs += (old, new), (old, old)
     scores = map(sum, backend.likelihoods(pairs))
     return {key: 0.5 + 0.5 * math.tanh(min(next(scores) - next(scores), 0) / 2) for key in keys}

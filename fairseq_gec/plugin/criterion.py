@@ -59,7 +59,7 @@ class EditWeightedCrossEntropy(FairseqCriterion):
         if teacher := self.task.teacher:
             log_probs = model.decoder.output_layer(states)
             taught, taught_forms = teacher.losses(sample, steps, log_probs, extra.get("forms"))
-            loss = loss.lerp(taught.sum() + self.form_weight * taught_forms, self.teacher_weight)
+            loss = loss.lerp(taught + self.form_weight * taught_forms, self.teacher_weight)
         log = {
             "form_loss": of_forms.detach(),
             "loss": loss.detach(),

@@ -16,12 +16,12 @@ from fairseq_gec.text.alignment import differences
 from fairseq_gec.text.tokens import CACHED_WORDS, plain
 
 Sources = Sequence[Sequence[int]]
-_LEAST_CHANCE = 1e-13
+LEAST_CHANCE = 1e-13
 
 
 def form_loss(forms: Tensor, labels: Tensor) -> Tensor:
     """A right word often fills several slots, and any of them counts."""
-    chances = (forms * labels).sum(-1).clamp(min=_LEAST_CHANCE)
+    chances = (forms * labels).sum(-1).clamp(min=LEAST_CHANCE)
     return -(chances.log() * labels.any(-1)).sum()
 
 

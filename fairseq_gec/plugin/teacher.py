@@ -14,6 +14,7 @@ from fairseq_gec.network.padding import Packing, unpad
 from fairseq_gec.network.pretrained import merge_adapters
 from fairseq_gec.plugin.architectures import build_stored
 from fairseq_gec.plugin.batches import Sample
+from fairseq_gec.plugin.form_labels import LEAST_CHANCE
 
 _LEAST_LOG_PROB = -30.0
 
@@ -40,13 +41,13 @@ class Teacher:
     def losses(
         self, sample: Sample, steps: Packing, log_probs: Tensor, forms: Tensor | None
     ) -> tuple[Tensor, Tensor]:
-        """The pupil's cross-entropy at each of the `steps`, and that of its forms, summed."""
+        """The pupil's cross-entropy over the `steps`, and that over its forms."""
         wanted, encoded = self._labels(sample, steps)
-        of_steps = -(wanted * log_probs.clamp(min=_LEAST_LOG_PROB)).sum(-1)
+        of_steps = -(wanted * log_probs.clamp(min=_LEAST_LOG_PROB)).sum()
         if forms is None or "forms" not in encoded:
             return of_steps, of_steps.new_zeros(())
         is_taught = sample["forms"].any(-1, keepdim=True)
-        return of_steps, -(encoded["forms"] * is_taught * (forms + 1e-13).log()).sum()
+        return of_steps, -(encoded["forms"] * is_taught * (forms + LEAST_CHANCE).log()).sum()
 
     @torch.no_grad()
     def _labels(self, sample: Sample, steps: Packing) -> tuple[Tensor, dict[str, Any]]:
@@ -54,6 +55,5 @@ class Teacher:
         model = self._model
         if next(model.parameters()).device != sample["target"].device:
             model.to(sample["target"].device)
-        with torch.autocast("cpu", enabled=False):  # its int8 layers take fp32
-            states, encoded = model(**inputs, features_only=True)
-            return model.decoder.output_layer(steps.pack(states)).exp(), encoded
+        states, encoded = model(**inputs, features_only=True)
+        return model.decoder.output_layer(steps.pack(states)).exp(), encoded

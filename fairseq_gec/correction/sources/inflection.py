@@ -13,7 +13,7 @@ from fairseq_gec.correction.sources.source import (
     Fluency,
     Sentence,
     Source,
-    around,
+    with_and_without,
 )
 from fairseq_gec.languages.expectation import CLASSES, KEPT
 from fairseq_gec.languages.language import Language
@@ -46,10 +46,10 @@ class Inflection(Source):
         """The model reads each again, since a wrong word makes it doubt the right ones too."""
         found = [list({e[:3]: e for e in self._edits(each)}.values()) for each in sentences]
         readings = [
-            around(words, edit._replace(replacement=new))
+            reading
             for (_, words, _), edits in zip(sentences, found, strict=True)
             for edit in edits
-            for new in (edit.replacement, " ".join(words[edit.start : edit.end]))
+            for reading in with_and_without(words, edit)
         ]
         scores = iter(self._fluency(readings))
         return [

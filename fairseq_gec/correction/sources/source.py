@@ -41,3 +41,9 @@ def around(words: Sequence[str], edit: Edit) -> list[str]:
     """The edit's new words, with as much of the sentence as a model needs to judge them."""
     start = max(edit.start - _CONTEXT, 0)
     return apply_to_words(words[start : edit.end + _CONTEXT], shifted([edit], -start))
+
+
+def with_and_without(words: Sequence[str], edit: Edit) -> tuple[list[str], list[str]]:
+    """The same stretch of the sentence, after the edit and before it."""
+    undone = edit._replace(replacement=" ".join(words[edit.start : edit.end]))
+    return around(words, edit), around(words, undone)

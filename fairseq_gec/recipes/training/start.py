@@ -46,16 +46,8 @@ class Start:
             added |= recipe.model
         self._architecture = trained[0].architecture | added if trained else recipe.model
         files = (file for each in names for path in paths_of(each) for file in _files_of(path))
-        self.stage = plan.add(
-            "start",
-            [
-                *files,
-                *added,
-                *([added] if "arch" in added else ()),
-                *(() if trained else ["partner"]),
-            ],
-            self._write,
-        )
+        role = () if trained else ["partner"]
+        self.stage = plan.add("start", [*files, *added.items(), *role], self._write)
 
     def applied_to(self, recipe: Recipe) -> Recipe:
         return replace(recipe, model=self._architecture, language=self.vocabularies.language)
