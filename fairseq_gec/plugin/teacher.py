@@ -1,5 +1,6 @@
 """Distillation: a trained model's probabilities of each step, as labels (Kim and Rush 2016)."""
 
+from dataclasses import replace
 from typing import Any
 
 import torch
@@ -27,7 +28,8 @@ class Teacher:
         stored = read_folder(path_of(name))[0]
         if stored.form != "edits" or not stored.vocabularies.has_same_ids(vocabularies):
             raise InputError(f"The teacher {name} needs the edits form, and the data's subwords.")
-        self._model = build_stored(stored).eval()
+        unbiased = replace(stored, architecture=stored.architecture | {"edit_bias": 0.0})
+        self._model = build_stored(unbiased).eval()
         self._model.encoder.training = True  # itself alone, for the larger caches of words
         merge_adapters(self._model)
         if stored.encoder and has_int8() and not torch.cuda.is_available():
