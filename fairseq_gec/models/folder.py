@@ -91,7 +91,7 @@ class StoredModel:
 
 
 def shape_of(architecture: Architecture) -> Architecture:
-    """Dropout and the bias may differ from phase to phase, and the weights show whether there are forms."""
+    """Dropout and the bias may differ by phase, and the weights show whether there are forms."""
     free = "dropout", "pretrained_dropout", "edit_bias", "predict_forms"
     return {key: value for key, value in architecture.items() if key not in free}
 
