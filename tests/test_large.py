@@ -24,6 +24,7 @@ from fairseq_gec.models.settings import Settings
 from fairseq_gec.network.padding import source_batch
 from fairseq_gec.network.pretrained import merge_adapters
 from fairseq_gec.plugin.architectures import build_model
+from fairseq_gec.plugin.muon import MuonConfig, MuonWithAdamW
 from fairseq_gec.plugin.teacher import Teacher
 from fairseq_gec.text.script import run_script
 
@@ -75,6 +76,20 @@ def test_merged_adapters_give_the_same_states(large_run):
     merge_adapters(model)
     assert not any(".down." in name for name, _ in model.encoder.reader.named_parameters())
     assert torch.allclose(model.encoder(**batch)["states"], before, atol=1e-3)
+
+
+def test_without_adapters_the_upper_layers_are_tuned_slowly(encoder):
+    vocabularies = read_group([ROOT / "tests/stored/0.2.0/model"])[0].vocabularies
+    options = {"pretrained_encoder": str(encoder), "adapter_rank": 0, "unadapted_layers": 3}
+    reader = build_model({"arch": "gec_edits_pretrained", **options}, vocabularies).encoder.reader
+    assert {name.split(".")[2] for name in reader.model.state_dict()} == {"3"}
+    before = {name: each.clone() for name, each in reader.named_parameters()}
+    for each in reader.parameters():
+        each.grad = torch.ones_like(each)
+    MuonWithAdamW(list(reader.parameters()), MuonConfig(lr=[0.1], pretrained_rate=0.05)).step()
+    steps = {name: (before[name] - w).mean().item() for name, w in reader.named_parameters()}
+    assert steps["projection.bias"] == pytest.approx(0.1, rel=1e-3)
+    assert steps["model.encoder.layer.3.output.dense.weight"] == pytest.approx(0.005, rel=1e-3)
 
 
 def test_the_edit_bias_raises_the_odds_of_an_edit(large_run):

@@ -41,7 +41,7 @@ class Adapted(nn.Module):
 
 class PretrainedReader(nn.Module):
     def __init__(self, model: Any, rank: int, skipped: int, width: int, dropout: float) -> None:
-        """With a `rank` of 0 all of `model` is trained, and stored. `skipped` layers get none."""
+        """Layers above the `skipped` get adapters, or with a `rank` of 0 are tuned whole."""
         super().__init__()
         self.model, self._name = model, model.name_or_path
         self.projection = nn.Linear(2 * model.config.hidden_size, 2 * width)
@@ -51,12 +51,16 @@ class PretrainedReader(nn.Module):
         self.register_buffer("checksum", checksum_of(model))
         self.register_load_state_dict_pre_hook(PretrainedReader._refuse_other_weights)
         layers = next(each for each in model.modules() if isinstance(each, nn.ModuleList))
-        lowest = set(layers[:skipped].modules())
+        upper = set(layers[skipped:].modules())
         for module in list(model.modules()):
             if isinstance(module, nn.Dropout):
                 module.p = dropout
-            if rank:
-                _adapt(module, 0 if module in lowest else rank)
+            if rank or module not in upper:
+                _freeze(module)
+            if rank and module in upper:
+                _adapt(module, rank)
+        for weight in () if rank else model.parameters():
+            weight.is_pretrained = True  # for the optimiser
 
     def forward(self, tokens: Tensor, is_real: Tensor, firsts: Tensor, lasts: Tensor) -> Tensor:
         """A vector for each word, from its first and its last token: the ending shows the form."""
@@ -95,8 +99,7 @@ class PretrainedReader(nn.Module):
     def _let_go_of_file(self) -> None:
         table = self.model.get_input_embeddings()
         name = next(name for name, each in self.model.named_modules() if each is table)
-        stored = StoredRows.find(Path(self._name), f"{name}.weight")
-        if stored and not isinstance(table.weight, nn.Parameter):
+        if stored := StoredRows.find(Path(self._name), f"{name}.weight"):
             self.model.set_input_embeddings(stored)
             for buffer in self.model.buffers():
                 buffer.data = buffer.clone()
@@ -122,11 +125,14 @@ def checksum_of(model: nn.Module) -> Tensor:
     return torch.tensor(list(digest.digest()), dtype=torch.uint8)
 
 
-def _adapt(module: nn.Module, rank: int) -> None:
+def _freeze(module: nn.Module) -> None:
     """As buffers that do not persist, its own weights are neither trained nor stored."""
     for name, weight in list(module.named_parameters(recurse=False)):
         delattr(module, name)
         module.register_buffer(name, weight.detach(), persistent=False)
+
+
+def _adapt(module: nn.Module, rank: int) -> None:
     for name, child in module.named_children():
-        if rank and isinstance(child, nn.Linear):
+        if isinstance(child, nn.Linear):
             setattr(module, name, Adapted(child, rank))

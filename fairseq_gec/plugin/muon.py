@@ -25,6 +25,9 @@ _ADAM_UPDATE_SIZE = 0.2  # Muon's updates are scaled to this RMS, so one rate se
 class MuonConfig(FairseqDataclass):
     momentum: float = field(default=0.95, metadata={"help": "momentum of the matrices"})
     weight_decay: float = field(default=0.0, metadata={"help": "decay of the matrices"})
+    pretrained_rate: float = field(
+        default=0.06, metadata={"help": "factor on --lr for a pretrained encoder's own weights"}
+    )
     lr: list[float] = II("optimization.lr")
 
 
@@ -53,12 +56,16 @@ def _is_matrix(parameter: Tensor) -> bool:
 
 class MuonWithAdamW(torch.optim.AdamW):
     def __init__(self, parameters: list[Tensor], cfg: MuonConfig) -> None:
+        pretrained = [each for each in parameters if hasattr(each, "is_pretrained")]
+        parameters = [each for each in parameters if not hasattr(each, "is_pretrained")]
         matrices = [each for each in parameters if _is_matrix(each)]
         others = [each for each in parameters if not _is_matrix(each)]
         groups: list[dict[str, Any]] = [
             {"params": others, "weight_decay": 0.0},
             {"params": matrices, "weight_decay": cfg.weight_decay, "momentum": cfg.momentum},
         ]
+        if pretrained:
+            groups.append({"params": pretrained, "weight_decay": 0.0, "rate": cfg.pretrained_rate})
         super().__init__(groups, lr=cfg.lr[0], betas=(0.9, 0.98), fused=True)
         self._step_supports_amp_scaling = False  # the matrices' step would not skip an overflow
 
@@ -83,6 +90,8 @@ class MuonWithAdamW(torch.optim.AdamW):
             torch._foreach_add_(weights, updates.unbind(), alpha=-rate)
             for weight in weights:
                 weight.grad = None  # so that AdamW skips it
+        for slower in self.param_groups[2:]:  # fairseq gives all groups one rate
+            slower["lr"] = group["lr"] * slower["rate"]
         return super().step(closure)
 
 
