@@ -11,10 +11,10 @@ tokens_per_device: 3000
 pretrain:
   updates: 0
 finetune:
-  corpus: {text: 0.025, gold: 0.12, kept_errors: 0.25, seed: 6}
-  updates: 110
+  corpus: {text: 0.06, gold: 0.35, kept_errors: 0.3, seed: 6}
+  updates: 240
   tokens_per_update: 3000
-  options: {lr: 0.0005, dropout: 0.0, teacher: uk-large, teacher_weight: 0.8}
+  options: {lr: 0.0005, dropout: 0.0, teacher: uk-large, teacher_weight: 0.7}
 decode:
   word_threshold: 0.58
   form_threshold: 0.7
