@@ -1,5 +1,5 @@
 # @package _global_
-# The recipe of `uk-large`: XLM-R with adapters, under two layers and the decoder of `uk`.
+# The first stage of `uk-large`: XLM-R with adapters, under two layers and the decoder of `uk`.
 defaults:
   - uk_grammar
   - override /model: edits_pretrained
